@@ -1,0 +1,1 @@
+"""Who the callers and viewers are, and what they agreed to."""

@@ -1,0 +1,1 @@
+"""Items, chapters and their annotations."""

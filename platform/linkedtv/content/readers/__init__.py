@@ -1,0 +1,1 @@
+"""From editors' files to items."""

@@ -1,0 +1,1 @@
+"""Observations, and the interest that they show."""

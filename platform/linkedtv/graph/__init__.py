@@ -1,0 +1,1 @@
+"""The store, its query files and its terms."""

@@ -1,0 +1,1 @@
+"""The KRSS dialect and the fuzzy reasoning of LiFR."""

@@ -1,0 +1,45 @@
+"""The base of every record that arrives from outside, and how its faults are worded."""
+
+from datetime import UTC, datetime
+from difflib import get_close_matches
+from typing import Annotated, Self
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, StringConstraints, ValidationError, model_validator
+
+
+def _in_utc(time: datetime) -> datetime:
+    if not 1800 <= time.year <= 9000:
+        raise ValueError("the year must lie between 1800 and 9000")
+    return time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)
+
+
+Time = Annotated[datetime, AfterValidator(_in_utc)]
+Id = Annotated[
+    str, StringConstraints(strip_whitespace=True, min_length=1, max_length=500, pattern=r"^[^\x00-\x1f]*$")
+]
+
+
+class Record(BaseModel):
+    """Ignores fields that it does not know, unless one looks like a misspelling of its own."""
+
+    model_config = ConfigDict(extra="allow", coerce_numbers_to_str=True, allow_inf_nan=False)
+
+    @model_validator(mode="after")
+    def _refuse_misspelt_fields(self) -> Self:
+        if extra := self.__pydantic_extra__:
+            unset = type(self).model_fields.keys() - self.model_fields_set
+            for name in extra:
+                if meant := get_close_matches(name[:50].lower(), unset, n=1, cutoff=0.8):
+                    raise ValueError(f"unknown field {name!r}; did you mean {meant[0]!r}?")
+            extra.clear()
+        return self
+
+
+def describe_fault(error: ValidationError, skip: int = 0) -> str:
+    """Word the first fault as `field: cause (got value)`, without the first `skip` steps of its path."""
+    fault = error.errors(include_url=False)[0]
+    path = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in fault["loc"][skip:])
+    cause = fault["msg"].removeprefix("Value error, ")
+    if isinstance(fault["input"], str | int | float) and fault["type"] != "json_invalid":
+        cause += f" (got {repr(fault['input'])[:80]})"
+    return f"{path.lstrip('.')}: {cause}" if path else cause
