@@ -4,7 +4,14 @@ from datetime import UTC, datetime
 from difflib import get_close_matches
 from typing import Annotated, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, StringConstraints, ValidationError, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    StringConstraints,
+    ValidationError,
+    model_validator,
+)
 
 
 def _in_utc(time: datetime) -> datetime:

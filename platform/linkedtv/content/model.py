@@ -21,8 +21,12 @@ def _web_address(address: str) -> str:
 
 Seconds = Annotated[float, Field(ge=0, le=MAX_SECONDS)]
 Text = Annotated[str, StringConstraints(max_length=MAX_TEXT)]
-Address = Annotated[str, StringConstraints(strip_whitespace=True, max_length=4000), AfterValidator(_web_address)]
-Language = Annotated[str, StringConstraints(to_lower=True, pattern=r"^[a-zA-Z]{2,3}(-[a-zA-Z0-9]{2,8}){0,3}$")]
+Address = Annotated[
+    str, StringConstraints(strip_whitespace=True, max_length=4000), AfterValidator(_web_address)
+]
+Language = Annotated[
+    str, StringConstraints(to_lower=True, pattern=r"^[a-zA-Z]{2,3}(-[a-zA-Z0-9]{2,8}){0,3}$")
+]
 
 
 class GivenEntity(Record):

@@ -13,7 +13,9 @@ Action = Literal[
     "viewer_looking", "interest_changed",
 ]  # fmt: skip
 
-ContextWord = Annotated[str, StringConstraints(strip_whitespace=True, to_lower=True, min_length=1, max_length=100)]
+ContextWord = Annotated[
+    str, StringConstraints(strip_whitespace=True, to_lower=True, min_length=1, max_length=100)
+]
 Context = Annotated[dict[ContextWord, ContextWord | bool], Field(max_length=20)]
 
 WHOLE_VALUES = {"stars": range(1, 6), "viewer_looking": range(3), "interest_changed": range(7)}
