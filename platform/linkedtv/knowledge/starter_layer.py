@@ -1,0 +1,63 @@
+"""The knowledge that ships with the package, read from starter/*.tsv."""
+
+import csv
+import hashlib
+from bisect import bisect_left
+from functools import cache
+from pathlib import Path
+
+from linkedtv.knowledge.iris import DBR, entity_id
+from linkedtv.knowledge.layer import CURATED, LABEL, RELATION, STARTER, TYPE, Facts, Name
+from linkedtv.knowledge.names import key_of
+
+
+class StarterLayer:
+    def __init__(self, folder: Path) -> None:
+        self.entities: dict[str, Facts] = {}
+        self._names: dict[str, list[Name]] = {}
+        texts = [path.read_text(encoding="utf-8") for path in sorted(folder.glob("*.tsv"))]
+        self.digest = hashlib.sha256("".join(texts).encode()).hexdigest()
+        for text in texts:
+            lines = (line for line in text.split("\n") if not line.startswith("#"))
+            for row in csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE, restval=""):
+                self._add(row)
+        self._keys = sorted(self._names)
+        self._beginnings = {key[:at] for key in self._keys for at, sign in enumerate(key) if sign == " "}
+
+    def facts(self, entity: str) -> Facts:
+        return self.entities.get(entity, {})
+
+    def names(self, key: str) -> tuple[list[Name], bool]:
+        return self._names.get(key, []), key in self._beginnings
+
+    def completions(self, prefix: str, limit: int) -> list[str]:
+        keys = self._keys[bisect_left(self._keys, prefix) : bisect_left(self._keys, prefix + "\U0010ffff")]
+        return [name.entity for key in sorted(keys, key=len)[: limit * 3] for name in self._names[key]]
+
+    def _add(self, row: dict[str, str]) -> None:
+        entity = entity_id(DBR + row["name"])
+        concept = row["en"].partition("|")[0].partition(" ")[0].islower() and not _is_brand(row)
+        facts = self.entities.setdefault(entity, {STARTER: ["concept" if concept else "name"]})
+        facts.setdefault(TYPE, []).extend(row["types"].split())
+        for fact in row["facts"].split():
+            relation, _, target = fact.partition("=")
+            facts.setdefault(RELATION + relation, []).append(entity_id(DBR + target))
+        for lang in ("en", "de"):
+            spellings = [spelling for spelling in row[lang].split("|") if spelling]
+            if spellings:
+                label = spellings[0]
+                facts.setdefault(LABEL + lang, [label[0].upper() + label[1:] if concept else label])
+            for spelling in spellings:
+                bearers = self._names.setdefault(key_of(spelling), [])
+                rank = len({name.entity for name in bearers if name.lang == lang} - {entity})
+                bearers.append(Name(entity, CURATED, lang, spelling, rank))
+
+
+def _is_brand(row: dict[str, str]) -> bool:
+    """Some names are written in lower case. German, which capitalises every noun, leaves them so."""
+    return bool(row["types"]) and row["de"].partition("|")[0].islower()
+
+
+@cache
+def starter_layer() -> StarterLayer:
+    return StarterLayer(Path(__file__).with_name("starter"))
