@@ -7,16 +7,14 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from pyoxigraph import RdfFormat, Triple, parse, serialize
 
+from linkedtv.graph.terms import address_of
+from linkedtv.graph.vocabulary import DBO, LTV, LUMO, LUMOX, RDF, RDFS
+
 if TYPE_CHECKING:
     from owlready2 import World
 
-_DBO = "http://dbpedia.org/ontology/"
-_LTV = "https://w3id.org/linkedtv/ns#"
-_LUMO = "http://data.linkedtv.eu/ontologies/lumo/"
 _OWL = "http://www.w3.org/2002/07/owl#"
-_RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
-_RDFS = "http://www.w3.org/2000/01/rdf-schema#"
-_CONCEPT_NAMESPACES = (_LUMO, "https://w3id.org/linkedtv/lumo/")
+_CONCEPT_NAMESPACES = (LUMO.address, LUMOX.address)
 _LANGUAGES = {"en": "English", "de": "German"}
 
 _Links = dict[str, set[str]]
@@ -58,17 +56,17 @@ def _load(triples: list[Triple]) -> _Ontology:
     ntriples = serialize(local, format=RdfFormat.N_TRIPLES) or b""
     world = World()
     try:
-        world.get_ontology(_LUMO).load(fileobj=BytesIO(ntriples), format="ntriples")
-        types = _links(world, _RDF + "type")
+        world.get_ontology(LUMO.address).load(fileobj=BytesIO(ntriples), format="ntriples")
+        types = _links(world, address_of(RDF.type))
         return _Ontology(
             classes={subject for subject in types if _OWL + "Class" in types[subject]},
             label_languages=_label_languages(world),
-            parents=_links(world, _RDFS + "subClassOf"),
-            topics=_links(world, _LUMO + "hasTopic"),
-            subtopics=_links(world, _LUMO + "hasSubTopic"),
+            parents=_links(world, address_of(RDFS.subClassOf)),
+            topics=_links(world, address_of(LUMO.hasTopic)),
+            subtopics=_links(world, address_of(LUMO.hasSubTopic)),
             disjoint=_links(world, _OWL + "disjointWith"),
-            outranks=_links(world, _LTV + "outranks"),
-            mappings=_links(world, _LTV + "mapsTo"),
+            outranks=_links(world, address_of(LTV.outranks)),
+            mappings=_links(world, address_of(LTV.mapsTo)),
         )
     finally:
         world.close()
@@ -116,13 +114,13 @@ def _undefined_classes(ontology: _Ontology) -> Iterator[str]:
         for subject, targets in links.items():
             for target in targets - defined:
                 yield f"<{subject}> {role} <{target}>, which {mend}"
-            is_mapped_entity = links is ontology.mappings and not subject.startswith(_DBO)
+            is_mapped_entity = links is ontology.mappings and not subject.startswith(DBO.address)
             if subject not in defined and not is_mapped_entity:
                 yield f"<{subject}> {role} <{min(targets)}>, but itself {mend}"
 
 
 def _misplaced_topics(ontology: _Ontology) -> Iterator[str]:
-    topics = _descendants(_LUMO + "Topics", _inverse(ontology.parents))
+    topics = _descendants(address_of(LUMO.Topics), _inverse(ontology.parents))
     used = set(ontology.subtopics).union(*ontology.topics.values(), *ontology.subtopics.values())
     for concept in (used & ontology.classes) - topics:
         yield f"<{concept}> is used as a topic but is not under lumo:Topics. Give it such a parent."
