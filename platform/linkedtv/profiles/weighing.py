@@ -1,0 +1,55 @@
+"""How much say an entry of a history has, and how a list is cut. Both fits share these."""
+
+import numpy as np
+
+from linkedtv.recommend.model import Floats, History, Numbers
+
+USUAL_ENTRIES = 1_000
+MOST_ENTRIES = 5_000
+FULL_INTEREST = 0.6
+DAY = 86_400
+FADING_DAYS = 30
+FADING_ENTRIES = 200
+FADING_POWER = 0.4
+BREAK_ENTRIES = 3
+
+
+def select(history: History, entries: Numbers) -> History:
+    return History(
+        history.items[entries], history.interest[entries], history.seconds[entries], history.emphasis[entries]
+    )
+
+
+def latest(history: History) -> History:
+    """The newest entries that count. Those at the same time as the oldest one stay with it."""
+    entries = np.flatnonzero(history.emphasis > 0)[-MOST_ENTRIES:]
+    if len(entries) > USUAL_ENTRIES:
+        entries = entries[history.seconds[entries] >= history.seconds[entries[-USUAL_ENTRIES]]]
+    return select(history, entries)
+
+
+def liking(interest: Floats, neutral: float, dislike: float) -> Floats:
+    """Interest as evidence. `neutral` is the worth of a mere look, and `dislike` that of interest -1."""
+    strength = np.minimum(1, np.abs(interest) / FULL_INTEREST)
+    return np.where(interest < 0, dislike * strength, neutral + (1 - neutral) * strength)
+
+
+def steps_back(seconds: Floats) -> Floats:
+    """Each entry's distance from the newest, in entries. Equal times share a place, and breaks add some."""
+    places = (np.searchsorted(seconds, seconds, "left") + np.searchsorted(seconds, seconds, "right")) / 2
+    steps: Floats = places[-1:] - places + BREAK_ENTRIES * np.log1p((seconds[-1:] - seconds) / 3600)
+    return steps
+
+
+def fading(seconds: Floats) -> Floats:
+    """Slow decay against the newest entry: by days, and by the entries that came since."""
+    days = (seconds[-1:] - seconds) / DAY
+    factors: Floats = (1 + days / FADING_DAYS + steps_back(seconds) / FADING_ENTRIES) ** -FADING_POWER
+    return factors
+
+
+def strongest(sizes: Floats, limit: int) -> Numbers:
+    """The positions of at most `limit` of the largest positive sizes. A tie at the cut is dropped whole."""
+    cut = np.partition(sizes, -limit - 1)[-limit - 1] if len(sizes) > limit else 0.0
+    # The margin keeps the order of a floating-point sum from splitting a tie.
+    return np.flatnonzero(sizes > max(cut, 0.0) * (1 + 1e-9))
