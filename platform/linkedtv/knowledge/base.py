@@ -129,6 +129,9 @@ class KnowledgeBase:
             continues |= longer
         return names, continues
 
+    def is_given_name(self, word: str) -> bool:
+        return any(layer.is_given_name(word) for layer in self._layers)
+
     @cached_property
     def _starter_rows(self) -> dict[str, list[Facts]]:
         """Starter facts by resolved id, since a dump may know a page under a newer title."""
@@ -159,7 +162,7 @@ class KnowledgeBase:
     def _fit(self, entity: str, key: str, lang: str) -> float:
         facts = self.facts(entity)
         label = key_of(facts.get(kinds.LABEL + lang, [""])[0] or title_of(entity))
-        return fame_in(facts) + 3 * label.startswith(key) + 3 * (label == key)
+        return fame_in(facts) + _STARTER_FAME * (kinds.STARTER in facts) + 3 * label.startswith(key) + 3 * (label == key)
 
 
 def types_in(facts: Facts) -> list[str]:
@@ -171,4 +174,4 @@ def fame_in(facts: Facts) -> float:
     """About the logarithm of the links to an entity. Where nobody counted them, other signs stand in."""
     signs = sum(facts.get(kinds.INCOMING, ())) * 3 + sum(facts.get(kinds.NAMES, ())) * 5
     counted = max(facts.get(kinds.IN_LINKS, [0]))
-    return log1p(max(counted, signs)) + _STARTER_FAME * (kinds.STARTER in facts)
+    return max(log1p(counted), 1.2 * log1p(signs))

@@ -50,6 +50,9 @@ class Layer(Protocol):
     def completions(self, prefix: str, limit: int) -> list[str]:
         """Entities with a name whose key begins so, the best known first."""
 
+    def is_given_name(self, word: str) -> bool:
+        """Whether the word mostly begins the names of people."""
+
 
 class StoredLayer:
     """A SQLite file that never changes once it is written."""
@@ -91,6 +94,9 @@ class StoredLayer:
         )
         others = self._ask("SELECT names FROM names WHERE key >= ? AND key < ? LIMIT ?", *bounds)
         return [row[0] for row in known] + [name[0] for row in others for name in json.loads(row[0])[:limit]]
+
+    def is_given_name(self, word: str) -> bool:
+        return bool(self._ask("SELECT 1 FROM given_names WHERE word = ?", word))
 
     def _ask(self, statement: str, *parameters: str | int) -> list[Any]:
         try:

@@ -33,3 +33,14 @@ SELECT key, entity, fame FROM raw.names CROSS JOIN raw.famous USING (entity) WHE
 UNION ALL
 SELECT key_of_title(entity), entity, fame FROM raw.famous WHERE entity NOT GLOB 'Category:*'
 ORDER BY 1, 2;
+
+-- Words that mostly begin the names of people.
+CREATE TABLE given_names (word TEXT PRIMARY KEY) WITHOUT ROWID;
+INSERT INTO given_names
+SELECT substr(entity, 1, instr(entity, '_') - 1) AS word FROM raw.facts
+WHERE kind IN ('t', 'a') AND instr(entity, '_') > 2
+GROUP BY word
+HAVING count(*) >= 4 AND avg(
+    value IN ('Person', 'Politician', 'OfficeHolder', 'Writer', 'Scientist', 'Athlete', 'Cricketer', 'Royalty')
+    OR value GLOB '*Player' OR value GLOB '*Artist' OR value GLOB '*Person' OR value GLOB '*Manager'
+) > 0.55;

@@ -2,6 +2,7 @@
 
 import csv
 import hashlib
+import re
 from bisect import bisect_left
 from functools import cache
 from pathlib import Path
@@ -9,6 +10,8 @@ from pathlib import Path
 from linkedtv.knowledge.iris import DBR, entity_id
 from linkedtv.knowledge.layer import CURATED, LABEL, RELATION, STARTER, TYPE, Facts, Name
 from linkedtv.knowledge.names import key_of
+
+_PEOPLE = re.compile(r"(Person|Politician|OfficeHolder|President|Minister|Chancellor|Player|Actor|Writer)$")
 
 
 class StarterLayer:
@@ -21,6 +24,11 @@ class StarterLayer:
             lines = (line for line in text.split("\n") if not line.startswith("#"))
             for row in csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE, restval=""):
                 self._add(row)
+        self._given_names = {
+            entity.partition("_")[0]
+            for entity, facts in self.entities.items()
+            if entity.count("_") == 1 and any(map(_PEOPLE.search, facts[TYPE]))
+        }
         self._keys = sorted(self._names)
         self._beginnings = {key[:at] for key in self._keys for at, sign in enumerate(key) if sign == " "}
 
@@ -33,6 +41,9 @@ class StarterLayer:
     def completions(self, prefix: str, limit: int) -> list[str]:
         keys = self._keys[bisect_left(self._keys, prefix) : bisect_left(self._keys, prefix + "\U0010ffff")]
         return [name.entity for key in sorted(keys, key=len)[: limit * 3] for name in self._names[key]]
+
+    def is_given_name(self, word: str) -> bool:
+        return word in self._given_names
 
     def _add(self, row: dict[str, str]) -> None:
         entity = entity_id(DBR + row["name"])

@@ -1,15 +1,25 @@
-"""Text in, entity mentions out."""
+"""Text in, entity mentions out: the order of the linker's steps."""
 
-import re
-from collections import Counter
 from dataclasses import dataclass
 from typing import Literal
 
-from linkedtv.knowledge.base import KnowledgeBase, fame_in
+from linkedtv.knowledge.base import KnowledgeBase
 from linkedtv.knowledge.iris import iri_of
-from linkedtv.knowledge.layer import CURATED, STARTER
-from linkedtv.knowledge.names import key_of
-from linkedtv.linking.guidance import Guidance
+from linkedtv.linking.coherence import favour_coherent
+from linkedtv.linking.coreference import resolve_short_forms
+from linkedtv.linking.guidance import Guidance, follow_guidance
+from linkedtv.linking.languages import language_of
+from linkedtv.linking.lexicon import Lexicon
+from linkedtv.linking.recogniser import Recogniser
+from linkedtv.linking.salience import degree_of, saliences
+from linkedtv.linking.spotting import Document, Spot, find_spots, keep_longest
+from linkedtv.linking.surroundings import doubt_of, read_surroundings, take_legal_form
+from linkedtv.linking.words import read_words
+
+LEAST_CONFIDENCE = 0.45
+MAX_CANDIDATES = 4
+# Context can make up this much strength. A weaker spot must not hide the shorter ones inside it.
+_LEAST_MARGIN = -1.5
 
 
 @dataclass(frozen=True)
@@ -25,33 +35,51 @@ class Mention:
 
 
 class Linker:
+    """Threads may share one. `pipeline` is the name or folder of a spaCy pipeline."""
+
     def __init__(self, knowledge: KnowledgeBase, pipeline: str | None = None) -> None:
-        self._knowledge = knowledge
+        self._lexicon = Lexicon(knowledge)
+        self._recogniser = Recogniser(pipeline) if pipeline else None
 
     def link(self, text: str, lang: str | None = None, guidance: Guidance | None = None) -> list[Mention]:
-        words = list(re.finditer(r"\w+", text))
-        found, at = [], 0
-        while at < len(words):
-            for last in range(min(at + 4, len(words) - 1), at - 1, -1):
-                start, end = words[at].start(), words[last].end()
-                if entity := self._best(text[start:end]):
-                    found.append((start, end, entity))
-                    at = last
-                    break
-            at += 1
-        counts = Counter(entity for _, _, entity in found)
-        return [
-            Mention(start, end, iri_of(entity), "concept" if concept else "name", 0.8, salience, salience)
-            for start, end, entity in found
-            for salience in [counts[entity] / max(counts.values())]
-            for concept in ["concept" in self._knowledge.facts(entity).get(STARTER, ())]
-        ]
+        """The mentions of a text, in order and not overlapping. Offsets count code points."""
+        language = language_of(text, lang)
+        document = Document(text, language, read_words(text, language))
+        spots = list(find_spots(document, self._lexicon))
+        for spot in spots:
+            spot.doubt = doubt_of(spot, document)
+            take_legal_form(spot, document)
+        if self._recogniser:
+            self._recogniser.judge(spots, document)
+        if guidance:
+            spots = follow_guidance(guidance, spots, document, self._lexicon)
+        spots = keep_longest([spot for spot in spots if spot.margin() > _LEAST_MARGIN], len(document.words))
+        read_surroundings(spots, document, self._lexicon)
+        favour_coherent(spots, document)
+        spots = resolve_short_forms(spots, document, self._lexicon)
+        if guidance:
+            spots = [spot for spot in spots if not guidance.rejects(spot, document)]
+        return _mentions(spots, document)
 
-    def _best(self, surface: str) -> str | None:
-        named = surface[0].isupper() and " " in surface and surface.istitle()
-        entities = {
-            self._knowledge.resolve(name.entity)
-            for name in self._knowledge.names(key_of(surface))[0]
-            if named or (name.source == CURATED and name.spelling in (surface, surface.lower()))
-        }
-        return max(sorted(entities), key=lambda entity: fame_in(self._knowledge.facts(entity)), default=None)
+
+def _mentions(spots: list[Spot], document: Document) -> list[Mention]:
+    sure = [(spot, found) for spot in spots if (found := spot.confidences())[0] >= LEAST_CONFIDENCE]
+    salience = saliences([spot for spot, _ in sure])
+    best = dict(sorted((spot.senses[0].traits.entity, found[0]) for spot, found in sure))
+    mentions = []
+    for spot, (confidence, *others) in sure:
+        entity = spot.senses[0].traits.entity
+        rivals = zip(spot.senses[1:], others[:MAX_CANDIDATES], strict=False)
+        mentions.append(
+            Mention(
+                start=document.words[spot.first].start,
+                end=spot.end,
+                entity=iri_of(entity),
+                kind="concept" if spot.senses[0].common else "name",
+                confidence=round(confidence, 3),
+                salience=round(salience[entity], 3),
+                degree=round(degree_of(salience[entity], best[entity]), 3),
+                candidates=tuple((iri_of(rival.traits.entity), round(share, 3)) for rival, share in rivals),
+            )
+        )
+    return mentions

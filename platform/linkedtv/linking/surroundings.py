@@ -1,0 +1,94 @@
+"""What the words beside a spot say: whether it is a mention at all, and of what sort of entity."""
+
+from linkedtv.knowledge.names import LEGAL_FORMS
+from linkedtv.linking.languages import DATES, OFFICES, TITLES
+from linkedtv.linking.lexicon import Lexicon, Sense
+from linkedtv.linking.spotting import Document, Spot
+from linkedtv.linking.traits import Sort
+from linkedtv.linking.words import Case, Gap, Word
+
+_PLACES = (Sort.PLACE, Sort.COUNTRY)
+_BESIDE_NAMES = TITLES | OFFICES | DATES
+
+
+def doubt_of(spot: Spot, document: Document) -> float:
+    """The fewer the words, the likelier that they match a name by chance."""
+    if spot.first < spot.last:
+        return 1.0 if spot.last - spot.first == 1 else 0.0
+    # German capitalises every noun.
+    return 2.5 if document.language.code == "en" else 3.5
+
+
+def take_legal_form(spot: Spot, document: Document) -> None:
+    """Extend a name over `Inc` or `GmbH`, after which only a firm will do."""
+    words, last = document.words, spot.last
+    if words[last].case is Case.LOWER or spot.end < words[last].end:
+        return
+    while last + 1 < len(words) and _is_legal_form(words[last + 1]):
+        last += 1
+    if last > spot.last:
+        spot.last, spot.end = last, words[last].end
+        fits = {Sort.ORGANISATION: 2.0, Sort.OTHER: 0.5}
+        spot.adjust([fits.get(sense.traits.sort, -12.0) for sense in spot.senses])
+
+
+def read_surroundings(spots: list[Spot], document: Document, lexicon: Lexicon) -> None:
+    """Adjust spots that are in order and do not overlap."""
+    words = document.words
+    adjectives = {spot.last for spot in spots if spot.senses[0].traits.sort is Sort.COUNTRY}
+    for spot in spots:
+        if spot.decided:
+            continue
+        before = words[spot.first - 1] if words[spot.first].gap <= Gap.HYPHEN else None
+        after = words[spot.last + 1] if spot.last + 1 < len(words) else None
+        after = after if after and after.gap <= Gap.HYPHEN and spot.end == words[spot.last].end else None
+        if before:
+            spot.adjust([_fit_after(before, sense, spot, document) for sense in spot.senses])
+        if words[spot.first].case or words[spot.last].case:
+            left = None if spot.first - 1 in adjectives else before
+            spot.doubt += _fragment_doubt(spot, left, after, document, lexicon)
+
+
+def _is_legal_form(word: Word) -> bool:
+    cased = word.case is Case.CAPITAL or word.form.key in ("corp", "inc", "ltd", "plc")
+    return word.gap <= Gap.COMMA and word.form.key in LEGAL_FORMS and cased
+
+
+def _fit_after(before: Word, sense: Sense, spot: Spot, document: Document) -> float:
+    key, sort, language = before.form.key, sense.traits.sort, document.language
+    if sort is Sort.CONCEPT:
+        return -8.0 if key in language.before_verbs else -1.5 if key == "to" else 0.0
+    if spot.first < spot.last:
+        return 0.0
+    if key in TITLES and before.case:
+        return 1.0 if sort is Sort.PERSON else -2.0
+    if key in language.before_places:
+        return 1.5 if sort in _PLACES else 0.0
+    if key in language.articles and language.code == "de" and not sense.traits.curated:
+        return 0.0 if before.form.text.isupper() or sort is Sort.ORGANISATION else -1.5
+    return 0.0
+
+
+def _fragment_doubt(
+    spot: Spot, before: Word | None, after: Word | None, document: Document, lexicon: Lexicon
+) -> float:
+    """A match inside a longer name that nothing is known of, as `Chad` in `Chad Campbell`, means nothing."""
+    word, single = document.words[spot.first], spot.first == spot.last
+    if single and after and _continues_name(after) and lexicon.is_given_name(word.form.text):
+        return 12.0
+    if before and before.case and _continues_name(before, True) and lexicon.is_given_name(before.form.text):
+        return 12.0 if single else 2.0
+    if document.language.code == "de":
+        return 0.0
+    inside = (before and _continues_name(before)) or (after and _continues_name(after))
+    if not inside or (single and word.form.text.isupper()):
+        return 0.0
+    if spot.senses[0].common and spot.senses[0].traits.sort is Sort.COUNTRY:
+        return 0.0
+    return 8.0 if single else 2.5
+
+
+def _continues_name(word: Word, or_initial: bool = False) -> bool:
+    form = word.form
+    capital = word.case is Case.CAPITAL or (or_initial and word.case is Case.INITIAL)
+    return capital and not (form.stop or form.key in _BESIDE_NAMES or word.gap is Gap.HYPHEN and not or_initial)
