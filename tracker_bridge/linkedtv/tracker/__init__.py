@@ -1,0 +1,1 @@
+"""The living-room tracker: from a camera to attention observations."""
