@@ -1,0 +1,14 @@
+"""A text file as one article."""
+
+from linkedtv.content.readers.source import Reading, ReadOptions, Source
+
+LONGEST_HEADLINE = 200
+
+
+def read(source: Source, options: ReadOptions) -> Reading:
+    text = source.text.strip()
+    first, _, rest = text.partition("\n")
+    title = first.strip("# \t") if rest and len(first) <= LONGEST_HEADLINE else source.stem
+    reading = Reading()
+    reading.add({"id": source.stem, "kind": "article", "title": title, "text": text}, source.name)
+    return reading

@@ -1,0 +1,132 @@
+"""What a reader is given and what it hands back."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path, PureWindowsPath
+from typing import Any, BinaryIO, Self, TypeVar
+
+from charset_normalizer import from_bytes
+from pydantic import ValidationError
+
+from linkedtv.content.model import Item
+from linkedtv.errors import InputError, TooLargeError
+from linkedtv.records import Record, describe_fault
+
+MEGABYTE = 2**20
+MAX_BYTES = 256 * MEGABYTE
+
+_UNREAD_FORMATS = {
+    b"\xd0\xcf\x11\xe0": "an old or password-protected Office file; save it as xlsx or CSV",
+    b"\x1f\x8b": "compressed with gzip; unpack it first",
+    b"%PDF-": "a PDF; save it as plain text",
+    b"{\\rtf": "rich text; save it as plain text",
+}
+
+AnyRecord = TypeVar("AnyRecord", bound=Record)
+
+
+def open_file(path: Path) -> BinaryIO:
+    try:
+        return path.open("rb")
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read ({error.strerror}); check the path") from error
+
+
+def encoding_of(name: str, data: bytes) -> str:
+    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10).best()
+    if match is None:
+        raise InputError(f"{name}: is not text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8")
+    return "utf_8_sig" if match.encoding == "utf_8" else match.encoding
+
+
+def validated(model: type[AnyRecord], fields: Any, place: str) -> AnyRecord:
+    try:
+        return model.model_validate(fields)
+    except ValidationError as error:
+        raise InputError(f"{place}: {describe_fault(error)}") from error
+
+
+@dataclass(frozen=True)
+class Source:
+    """The bytes of a file, an upload or a download, with the name that messages call it by."""
+
+    name: str
+    data: bytes = field(repr=False)
+
+    @classmethod
+    def from_path(cls, path: Path | str) -> Self:
+        with open_file(Path(path)) as file:
+            source = cls(str(path), file.read(MAX_BYTES + 1))
+        source.limit_size(MAX_BYTES)
+        return source
+
+    def limit_size(self, limit: int) -> None:
+        if len(self.data) > limit:
+            raise TooLargeError(f"{self.name}: is larger than {limit // MEGABYTE} MB; split it")
+
+    def refuse_binary(self) -> None:
+        for signature, advice in _UNREAD_FORMATS.items():
+            if self.data.startswith(signature):
+                raise InputError(f"{self.name}: is {advice}")
+        if b"\0\0\0\0" in self.data[:4096]:
+            raise InputError(f"{self.name}: is not a text file; for audio or video, give its subtitles")
+
+    @property
+    def stem(self) -> str:
+        return PureWindowsPath(self.name).stem  # knows both kinds of slash
+
+    @property
+    def suffix(self) -> str:
+        return PureWindowsPath(self.name.partition("?")[0]).suffix.lower()
+
+    @cached_property
+    def text(self) -> str:
+        text = self.data.decode(encoding_of(self.name, self.data))
+        return text.replace("\r\n", "\n").replace("\r", "\n")
+
+    def line(self, number: int | None) -> str:
+        return f"{self.name}, line {number}"
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """`chapters`, `media`, `id` and `title` need a file of one item; `lang` is for items that name none."""
+
+    chapters: Source | None = None
+    media: str | None = None
+    id: str | None = None
+    title: str | None = None
+    lang: str | None = None
+    timezone: str | None = None
+    dayfirst: bool | None = None
+    fetch: Callable[[str], Source] | None = None
+
+
+@dataclass
+class Reading:
+    """Items, the place of each, and notes on whatever was skipped, shifted or assumed."""
+
+    items: list[Item] = field(default_factory=list)
+    places: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    _positions: dict[str, int] = field(default_factory=dict, repr=False, compare=False)
+
+    def add(self, fields: Any, place: str) -> None:
+        item = validated(Item, fields, place)
+        position = self._positions.setdefault(item.id, len(self.items))
+        if position == len(self.items):
+            self.items.append(item)
+            self.places.append(place)
+        elif item == self.items[position]:
+            self.notes.append(f"{place}: skipped, because it repeats {self.places[position]}")
+        else:
+            raise InputError(
+                f"{place}: the id {item.id!r} already names a different item ({self.places[position]}); "
+                "give each item an id of its own"
+            )
+
+    def change(self, position: int, changes: dict[str, Any]) -> None:
+        item = self.items[position]
+        fields = {name: getattr(item, name) for name in item.model_fields_set}
+        self.items[position] = validated(Item, fields | changes, self.places[position])
