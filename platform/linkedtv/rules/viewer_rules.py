@@ -110,16 +110,15 @@ def _searched_concepts(
     occurrences[barred] = 0
     columns = np.flatnonzero(occurrences > MIN_SUPPORT)
     columns = columns[occurrences[columns] < len(labels)]
-    rows = rows[:, columns]
-    rows.data = np.ones(rows.nnz)
+    rows = _only_columns(rows, columns)
     signs = np.array([1.0, -1.0, 0.0])[labels]
-    by_concept = rows.T
-    leanings, marks = by_concept @ signs, by_concept @ _ENTRY_MARKS[: len(labels)]
+    leanings, marks = (rows.T @ np.column_stack([signs, _ENTRY_MARKS[: len(labels)]]))[:-1].T
     sizes = occurrences[columns]
     # A part of a rule leans the rule's way, or else is common enough to hide that.
     spread = np.sqrt(sizes * (1 - sizes / len(labels)) * signs.var())
     promise = np.abs(leanings - sizes * signs.mean()) / spread + 0.5 * np.log(sizes)
-    _, distinct = np.unique(marks, return_index=True)
+    best = np.flatnonzero(promise >= np.sort(promise)[-8 * _SEARCHED_CONCEPTS :].min(initial=np.inf))
+    distinct = best[np.unique(marks[best], return_index=True)[1]]
     chosen = distinct[np.argsort(-promise[distinct], kind="stable")[:_SEARCHED_CONCEPTS]]
 
     def twins_of(feature: int) -> list[int]:
@@ -127,7 +126,16 @@ def _searched_concepts(
         breadth = catalogue.items_per_concept[twins]
         return [int(column) for column in twins[breadth == breadth.min()]]
 
-    return rows[:, chosen].toarray().astype(bool), twins_of
+    return _only_columns(rows, chosen).toarray()[:, :-1] > 0, twins_of
+
+
+def _only_columns(rows: csr_array, columns: Numbers) -> csr_array:
+    """Ones in these columns, with all others piled into a last one. This is quicker than slicing."""
+    places = np.full(rows.shape[1], len(columns), dtype=rows.indices.dtype)
+    places[columns] = np.arange(len(columns))
+    return csr_array(
+        (np.ones(rows.nnz), places.take(rows.indices), rows.indptr), (rows.shape[0], len(columns) + 1)
+    )
 
 
 @cache
