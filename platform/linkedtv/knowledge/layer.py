@@ -24,7 +24,7 @@ WIKI_LINK = "l"
 IN_LINKS = "i"  # as Wikipedia counts them
 INCOMING = "n"  # relations and wiki links of this layer that lead to the entity
 NAMES = "c"  # the number of its names in this layer
-STARTER = "k"  # "name" or "concept"
+STARTER = "k"  # "name" or "concept", then the starter's own types
 
 # Where a name comes from.
 FULL, SHORT, ALIAS, CASELESS_ALIAS, ANCHOR, CURATED = range(6)

@@ -48,7 +48,7 @@ class StarterLayer:
     def _add(self, row: dict[str, str]) -> None:
         entity = entity_id(DBR + row["name"])
         concept = row["en"].partition("|")[0].partition(" ")[0].islower() and not _is_brand(row)
-        facts = self.entities.setdefault(entity, {STARTER: ["concept" if concept else "name"]})
+        facts = self.entities.setdefault(entity, {STARTER: ["concept" if concept else "name", *row["types"].split()]})
         facts.setdefault(TYPE, []).extend(row["types"].split())
         for fact in row["facts"].split():
             relation, _, target = fact.partition("=")

@@ -1,36 +1,77 @@
 """Senses gain strength from the other entities of their document."""
 
+import re
 from collections import Counter
 
+from linkedtv.knowledge.iris import title_of
+from linkedtv.knowledge.names import key_of
+from linkedtv.linking.lexicon import Sense
 from linkedtv.linking.spotting import Document, Spot
 from linkedtv.linking.traits import Sort, Traits
 
 _MOST_WITNESSES = 60
-_SURE = 4.0
+_MAIN_WITNESSES = 5
+_ACRONYM = re.compile(r"[A-Z]\.?[A-Z]").search
 
 
 def favour_coherent(spots: list[Spot], document: Document) -> None:
     named = [spot for spot in spots if spot.senses[0].traits.sort is not Sort.CONCEPT]
-    counts = Counter(spot.senses[0].traits.entity for spot in named if spot.margin() > 0)
-    traits = {spot.senses[0].traits.entity: spot.senses[0].traits for spot in named}
-    witnesses = [traits[entity] for entity, _ in counts.most_common(_MOST_WITNESSES)]
-    keys = {word.form.key for word in document.words}
-    support: dict[tuple[str, str], float] = {}
+    setting = _Setting([spot for spot in named if spot.margin() > 0], document)
     for spot in named:
-        if spot.decided or (len(spot.senses) == 1 and spot.margin() > _SURE):
-            continue
-        # A spot's own first guess is no witness, since its rivals often link to it.
-        guess = spot.senses[0].traits.entity
-        for sense in spot.senses:
-            if (sense.traits.entity, guess) not in support:
-                others = [witness for witness in witnesses if witness.entity != guess]
-                support[sense.traits.entity, guess] = _support(sense.traits, others, keys)
-        spot.adjust([support[sense.traits.entity, guess] for sense in spot.senses])
+        if not spot.decided:
+            surface = document.text[document.words[spot.first].start : spot.end]
+            spot.adjust(setting.changes(surface, spot.senses))
 
 
-def _support(traits: Traits, witnesses: list[Traits], keys: set[str]) -> float:
-    related = sum(
-        witness.entity in traits.neighbours or traits.entity in witness.neighbours for witness in witnesses
-    )
-    qualified = bool(traits.qualifier) and keys.issuperset(traits.qualifier.split())
-    return 2.5 * related / (related + 2) + 2.0 * qualified
+class _Setting:
+    """The entities that a document seems to mention, as witnesses for and against each sense."""
+
+    def __init__(self, spots: list[Spot], document: Document) -> None:
+        counts = Counter(spot.senses[0].traits.entity for spot in spots)
+        traits = {spot.senses[0].traits.entity: spot.senses[0].traits for spot in spots}
+        self._witnesses = [traits[entity] for entity, _ in counts.most_common(_MOST_WITNESSES)]
+        self._named_in_full = {spot.senses[0].traits.entity for spot in spots if spot.first < spot.last}
+        self._keys = {word.form.key for word in document.words}
+        self._places = {
+            key_of(witness.title.partition(" (")[0])
+            for witness in self._witnesses[:_MAIN_WITNESSES]
+            if witness.sort in (Sort.PLACE, Sort.COUNTRY)
+        }
+        self._changes: dict[tuple[str, ...], list[float]] = {}
+
+    def changes(self, surface: str, senses: tuple[Sense, ...]) -> list[float]:
+        key = (surface, *(sense.traits.entity for sense in senses))
+        if key not in self._changes:
+            # A spot's own first guess is no witness, since its rivals often link to it.
+            others = [witness for witness in self._witnesses if witness.entity != key[1]]
+            local = any(sense.traits.qualifier in self._places for sense in senses)
+            self._changes[key] = [
+                self._support(sense.traits, others)
+                + 3.0 * (" " not in surface and sense.traits.entity in self._named_in_full)
+                + (self._fit_to_place(sense.traits) if local else 0.0)
+                - 9.0 * self._is_out_of_place(surface, sense.traits, others)
+                for sense in senses
+            ]
+        return self._changes[key]
+
+    def _support(self, traits: Traits, witnesses: list[Traits]) -> float:
+        related = sum(
+            witness.entity in traits.neighbours or traits.entity in witness.neighbours
+            for witness in witnesses
+        )
+        qualified = bool(traits.qualifier) and self._keys.issuperset(traits.qualifier.split())
+        return 2.5 * related / (related + 2) + 2.0 * qualified
+
+    def _fit_to_place(self, traits: Traits) -> float:
+        """In a story about Hong Kong, the Labour Party is Hong Kong's."""
+        return 2.0 if traits.qualifier in self._places else -4.0 if traits.qualifier else 0.0
+
+    def _is_out_of_place(self, surface: str, traits: Traits, witnesses: list[Traits]) -> bool:
+        """In a story about Italy alone, the Supreme Court is not that of the United States."""
+        if traits.sort is not Sort.ORGANISATION or not traits.home or not self._places:
+            return False
+        country = title_of(traits.home)
+        implied = country in traits.title or traits.qualifier in (key_of(country), "uk", "us")
+        if not implied or country in surface or _ACRONYM(surface):
+            return False
+        return not any(traits.home in (witness.entity, witness.home) for witness in witnesses)

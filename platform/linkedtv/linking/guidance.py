@@ -51,14 +51,18 @@ class Guidance:
     def _lower_case(self) -> set[tuple[str, str]]:
         """Only these match in lower case: to accept `Apple` says nothing about `apple`."""
         decisions = self._decisions
-        return {(key_of(text), entity_id(iri)) for text, iri, count in decisions if count > 0 and text.islower()}
+        return {
+            (key_of(text), entity_id(iri)) for text, iri, count in decisions if count > 0 and text.islower()
+        }
 
     @cached_property
     def _beginnings(self) -> set[str]:
         return {key[:at] for key in self._votes for at, sign in enumerate(key) if sign == " "}
 
 
-def follow_guidance(guidance: Guidance, spots: list[Spot], document: Document, lexicon: Lexicon) -> list[Spot]:
+def follow_guidance(
+    guidance: Guidance, spots: list[Spot], document: Document, lexicon: Lexicon
+) -> list[Spot]:
     """Take rejected senses from the spots, and add spots for what was accepted."""
     for spot in spots:
         if votes := guidance._votes.get(_key(spot, document)):
@@ -94,7 +98,9 @@ def _phrases(guidance: Guidance, document: Document) -> Iterator[tuple[int, int,
             beginning = key + " "
 
 
-def _accepted_senses(guidance: Guidance, key: str, document: Document, span: range, lexicon: Lexicon) -> list[Sense]:
+def _accepted_senses(
+    guidance: Guidance, key: str, document: Document, span: range, lexicon: Lexicon
+) -> list[Sense]:
     words = [document.words[at] for at in span]
     if all(word.form.stop for word in words):
         return []
@@ -105,5 +111,7 @@ def _accepted_senses(guidance: Guidance, key: str, document: Document, span: ran
         if votes > 0 and (common or not lower):
             traits = lexicon.traits(entity) or traits_of(entity, {})
             local = not traits.fame and not traits.curated
-            senses.append(Sense(traits, _ACCEPTED + log(votes), common if local else traits.sort is Sort.CONCEPT))
+            senses.append(
+                Sense(traits, _ACCEPTED + log(votes), common if local else traits.sort is Sort.CONCEPT)
+            )
     return senses

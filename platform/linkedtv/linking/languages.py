@@ -13,14 +13,17 @@ def _keys(words: str) -> frozenset[str]:
 
 
 # These stand before the name of a person.
-TITLES = _keys(
-    """mr mrs ms miss dr prof professor sir dame lord lady king queen prince princess pope president premier
+HONORIFICS = _keys("mr mrs ms miss dr herr herrn")
+TITLES = HONORIFICS | _keys(
+    """prof professor sir dame lord lady king queen prince princess pope president premier
     minister chancellor secretary senator sen rep representative congressman congresswoman governor gov mayor
     chairman chairwoman chair chief ceo director spokesman spokeswoman spokesperson leader judge justice general
     gen colonel col captain sergeant ambassador bishop archbishop coach commissioner officer analyst economist
-    herr herrn frau präsident präsidentin präsidenten kanzler kanzlerin bundeskanzler bundeskanzlerin ministerin
+    frau präsident präsidentin präsidenten kanzler kanzlerin bundeskanzler bundeskanzlerin ministerin
     ministerpräsident chef chefin sprecher sprecherin trainer könig königin papst richter richterin"""
 )
+# These are part of the name: "Queen Elizabeth".
+RANKS = _keys("sir dame lord lady king queen prince princess pope könig königin papst")
 # These complete a title, and are no part of the name beside them.
 OFFICES = _keys("prime vice deputy foreign finance defence defense interior former acting senior executive")
 DATES = _keys(
@@ -28,8 +31,22 @@ DATES = _keys(
     august september october november december jan feb aug sept oct nov dec montag dienstag mittwoch donnerstag
     freitag samstag sonnabend sonntag januar februar märz mai juni juli oktober dezember"""
 )
-_ENGLISH_ENDINGS = (("ies", "y"), ("s", ""), ("es", ""), ("men", "man"))
-_GERMAN_ENDINGS = (("s", ""), ("n", ""), ("es", ""), ("en", ""), ("e", ""), ("er", ""), ("ern", ""))
+_ENGLISH_ENDINGS = (
+    ("ies", "y"),
+    ("s", ""),
+    ("men", "man"),
+    *((end + "es", end) for end in ("s", "x", "h", "o")),
+)
+_GERMAN_ENDINGS = (
+    ("s", ""),
+    ("n", ""),
+    ("es", ""),
+    ("en", ""),
+    ("e", ""),
+    ("er", ""),
+    ("ern", ""),
+    ("em", ""),
+)
 _GERMAN_ADJECTIVE = re.compile(r"(.{3,}e)[mnrs]?")
 _SHORTEST_STEM = 3
 
@@ -48,7 +65,9 @@ class Language:
         return tuple(
             key.removesuffix(ending) + base
             for ending, base in self.endings
-            if key.endswith(ending) and len(key) - len(ending) >= _SHORTEST_STEM and not key.endswith("ss")
+            if key.endswith(ending)
+            and len(key + base) - len(ending) >= _SHORTEST_STEM
+            and not key.endswith("ss")
         )
 
     def declensions(self, key: str) -> tuple[str, ...]:

@@ -14,6 +14,7 @@ from linkedtv.knowledge.base import KnowledgeBase
 from linkedtv.knowledge.iris import title_of
 from linkedtv.knowledge.layer import Name
 from linkedtv.knowledge.names import key_of
+from linkedtv.linking.languages import TITLES
 from linkedtv.linking.traits import Sort, Traits, traits_of
 from linkedtv.linking.words import Case
 
@@ -28,7 +29,12 @@ _SOURCE_STRENGTH = {
     kinds.SHORT: 0.5,
     kinds.ANCHOR: -1.5,
 }
-_ADJECTIVE = re.compile(r"(an|ish|ese|i|ch|ic|ss|eek|ine|ot|on|isch(e[mnrs]?)?|sche[mnrs]?|er|ern|ers)s?$").search
+_ADJECTIVES = {
+    "en": re.compile(r"(an|ish|ese|i|ch|ic|ss|eek|ine|ot|on|er|ard)s?$").search,
+    "de": re.compile(r"(sch(e[mnrs]?)?|er[ns]?|[st]en)$").search,
+}
+_DIRECTIONS = ("north", "south", "east", "west", "nord", "sud", "ost", "mitte")
+_VERB_OR_ADVERB = ("ed", "ing", "ly")
 
 
 class Phrase(NamedTuple):
@@ -113,27 +119,41 @@ def _may_match(phrase: Phrase, name: Name) -> bool:
 
 def _weigh(phrase: Phrase, name: Name, traits: Traits, share: float) -> Sense | None:
     spelling = name.spelling or title_of(name.entity)
-    strength = _SOURCE_STRENGTH[name.source] + 0.4 * traits.fame + 3 * sqrt(share)
-    if name.source == kinds.CURATED:
-        strength -= min(name.weight, 2) * 1.5
-    elif name.source == kinds.FULL and traits.qualifier and name.lang == "en":
-        strength -= 1  # Wikipedia gives the bare title to the main meaning
-    if phrase.surface.isupper() and phrase.case is not Case.NONE and len(phrase.key) < 6:
-        strength -= 0 if spelling.isupper() or name.source == kinds.CASELESS_ALIAS else 4
     concept = traits.sort is Sort.CONCEPT
-    fit = _fit_of_concept(phrase, name) if concept else _fit_of_name(phrase, name, traits, spelling)
+    fit = _fit_of_concept(phrase, name, traits) if concept else _fit_of_name(phrase, name, traits, spelling)
     if fit is None:
         return None
-    return Sense(traits, strength + fit, concept or _is_adjective(phrase, traits))
+    if concept and phrase.case is Case.NONE:
+        share = 0  # links to "Left" say nothing about "left"
+    strength = _SOURCE_STRENGTH[name.source] + 0.4 * traits.fame + 3 * sqrt(share) + fit
+    if name.source == kinds.CURATED:
+        strength -= min(name.weight, 2) * 1.5
+    elif len(phrase.key) < 3:
+        strength -= 3
+    if phrase.surface.isupper() and phrase.case is not Case.NONE and len(phrase.key) < 6:
+        strength -= 0 if spelling.isupper() else 1 if name.source == kinds.CASELESS_ALIAS else 4
+    return Sense(traits, strength, concept or _is_no_proper_name(phrase, traits))
 
 
-def _fit_of_concept(phrase: Phrase, name: Name) -> float | None:
-    if name.lang != phrase.lang or (phrase.lang == "de" and phrase.case is Case.LOWER and " " not in phrase.key):
+def _fit_of_concept(phrase: Phrase, name: Name, traits: Traits) -> float | None:
+    single = " " not in phrase.key
+    if name.lang != phrase.lang or (phrase.lang == "de" and phrase.case is Case.LOWER and single):
         return None
     fit = 1.0 - 0.5 * phrase.inflected
     if phrase.lang == "en" and phrase.case is Case.CAPITAL and not phrase.surface.isupper():
-        fit -= 2.5
+        fit -= 4.0 if single else 2.5
+    if single and name.source == kinds.SHORT:
+        fit -= 2.0  # "order" hardly ever means Order_(biology)
+    elif single and name.source in (kinds.ALIAS, kinds.CASELESS_ALIAS):
+        fit -= _doubt_of_alias(phrase.key, traits.title.lower())
     return fit
+
+
+def _doubt_of_alias(word: str, title: str) -> float:
+    """Wikipedia redirects "long" to Longitude and "putting" to Golf, but also "homeopathic" to Homeopathy."""
+    if len(word) > 6 and word[:6] == title[:6] and " " not in title:
+        return 0.0
+    return 0.5 if len(word) > 7 and not word.endswith(_VERB_OR_ADVERB) else 3.5
 
 
 def _fit_of_name(phrase: Phrase, name: Name, traits: Traits, spelling: str) -> float | None:
@@ -141,27 +161,58 @@ def _fit_of_name(phrase: Phrase, name: Name, traits: Traits, spelling: str) -> f
     curated = name.source == kinds.CURATED
     if phrase.case is Case.LOWER and not (spelling[0].islower() and (curated or not spelling.islower())):
         return None
-    fit = 0.0
-    if phrase.inflected:
-        fit -= 1 if phrase.lang == "de" and (phrase.surface.endswith("s") or not single or curated) else 3
+    if (
+        _ends_in_lower_case(phrase)
+        and spelling.rpartition(" ")[2].istitle()
+        and traits.sort is not Sort.PLACE
+    ):
+        return None
+    if phrase.key in TITLES or phrase.key in _DIRECTIONS:
+        return None
+    if phrase.inflected and not _may_inflect(phrase, traits):
+        return None
+    fit = -1.0 * phrase.inflected
     if name.lang != phrase.lang and not (name.lang == "en" and name.source in (kinds.FULL, kinds.SHORT)):
         fit -= 1 if name.lang == "en" and not single else 2
-    if traits.sort is Sort.WORK and not curated:
-        fit -= 2.5 if single else 1.5
     if phrase.case is Case.NONE:
-        fit -= 1 if curated else 2.5
-    elif phrase.case is Case.INITIAL and single and not curated:
-        fit -= 1.5
-    return fit
+        fit -= 1 if curated or (not single and traits.sort is not Sort.WORK) else 3
+    return fit if curated else fit - _chance_of_accident(phrase, name, traits)
 
 
-def _is_adjective(phrase: Phrase, traits: Traits) -> bool:
-    """`French` and `Germans` point to a country without being its name."""
+def _chance_of_accident(phrase: Phrase, name: Name, traits: Traits) -> float:
+    """Almost any word or phrase is also the title of a song, or the name of something small."""
+    if " " in phrase.key:
+        qualified = name.source == kinds.SHORT and traits.qualifier
+        return 1.5 * (traits.sort is Sort.WORK) + 1.0 * bool(qualified)
+    chance = 1.5 * (phrase.case is Case.INITIAL) + 2.5 * (traits.sort in (Sort.WORK, Sort.VEHICLE))
+    if name.source == kinds.FULL and name.lang == "de" and traits.sort in (Sort.PLACE, Sort.ORGANISATION):
+        chance -= 1.5  # were it also a common noun, German Wikipedia would have qualified the title
+    if traits.sort is Sort.OTHER and phrase.surface.istitle():
+        chance += 1.5 if phrase.lang == "de" else 0.5
+    return chance
+
+
+def _may_inflect(phrase: Phrase, traits: Traits) -> bool:
+    """Beyond the genitive, only adjectives, peoples and names of several words have endings."""
+    if " " in phrase.key or traits.sort is Sort.COUNTRY or phrase.case is Case.LOWER:
+        return True
     return (
-        traits.sort is Sort.COUNTRY
-        and not phrase.surface.isupper()
-        and phrase.lang == "en"
-        and bool(_ADJECTIVE(phrase.key))
-        and phrase.key not in key_of(traits.title).replace("republic of ", "").split(" and ")
-        and not phrase.key.endswith("britain")
+        phrase.surface.endswith("s")
+        and (phrase.lang == "de" or traits.curated)
+        or (traits.sort is Sort.PLACE and traits.curated and phrase.lang == "de")
     )
+
+
+def _ends_in_lower_case(phrase: Phrase) -> bool:
+    return phrase.case is Case.CAPITAL and phrase.surface.rpartition(" ")[2].islower()
+
+
+def _is_no_proper_name(phrase: Phrase, traits: Traits) -> bool:
+    """`French`, `Germans` and `the Carter administration` point to a named thing without being its name."""
+    if " " in phrase.key and _ends_in_lower_case(phrase):
+        return traits.sort is not Sort.PLACE and phrase.key != key_of(traits.title)
+    if traits.sort not in (Sort.COUNTRY, Sort.PLACE) or phrase.lang not in _ADJECTIVES:
+        return False
+    word = key_of(phrase.surface).rpartition(" ")[2]
+    own = f"{key_of(traits.title)} {key_of(traits.german)}".split()
+    return word not in own and word.removesuffix("s") not in own and bool(_ADJECTIVES[phrase.lang](word))

@@ -64,7 +64,7 @@ class Linker:
 
 def _mentions(spots: list[Spot], document: Document) -> list[Mention]:
     sure = [(spot, found) for spot in spots if (found := spot.confidences())[0] >= LEAST_CONFIDENCE]
-    salience = saliences([spot for spot, _ in sure])
+    salience = saliences([spot for spot, _ in sure], len(document.words))
     best = dict(sorted((spot.senses[0].traits.entity, found[0]) for spot, found in sure))
     mentions = []
     for spot, (confidence, *others) in sure:

@@ -10,11 +10,11 @@ from linkedtv.linking.traits import Sort
 # News names its subject in the headline and the first sentence: about this many words.
 _LEAD_WORDS = 30
 _LEAD_WEIGHT = 2.0
-# Without this floor, the least generic word of an empty text would be its subject.
-_LEAST_TOP = 2.5
+# Without this floor, which grows with the text, a passing word would stand in for a subject that is unknown.
+_LEAST_TOP = 2.4
 
 
-def saliences(spots: list[Spot]) -> dict[str, float]:
+def saliences(spots: list[Spot], words: int) -> dict[str, float]:
     """From how often and how early an entity is mentioned, relative to the document's main subject."""
     mentions: dict[str, list[Spot]] = defaultdict(list)
     for spot in spots:
@@ -24,7 +24,7 @@ def saliences(spots: list[Spot]) -> dict[str, float]:
         * max(_specificity(spot.senses[0], spot) for spot in found)
         for entity, found in mentions.items()
     }
-    top = max([_LEAST_TOP, *weights.values()])
+    top = max([_LEAST_TOP + sqrt(words) / 20, *weights.values()])
     return {entity: weight / top for entity, weight in weights.items()}
 
 

@@ -4,12 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from math import exp
 
-from linkedtv.linking.languages import DATES, Language
+from linkedtv.knowledge.names import LEGAL_FORMS
+from linkedtv.linking.languages import DATES, RANKS, TITLES, Language
 from linkedtv.linking.lexicon import Lexicon, Phrase, Sense
 from linkedtv.linking.traits import Sort
 from linkedtv.linking.words import Case, Gap, Word
 
 MAX_WORDS = 10
+_NEVER_ALONE = DATES | LEGAL_FORMS - {"company", "corporation", "spa"}
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,9 @@ def find_spots(document: Document, lexicon: Lexicon) -> Iterator[Spot]:
     """Every spot, overlapping or not."""
     words, probe = document.words, lexicon.probe
     for first, word in enumerate(words):
-        if word.form.stop and (word.case is Case.LOWER or word.form.key in document.language.articles):
+        if word.form.stop and (
+            word.case in (Case.LOWER, Case.NONE) or word.form.key in document.language.articles
+        ):
             continue
         beginnings = [""]
         for last in range(first, min(first + MAX_WORDS, len(words))):
@@ -85,7 +89,7 @@ def _spots_of(
 ) -> Iterator[Spot]:
     word = document.words[last]
     form = word.form
-    if first == last and (len(form.key) < 2 or form.key in DATES or form.key[0].isdigit() > word.case):
+    if first == last and (len(form.key) < 2 or form.key in _NEVER_ALONE or form.key.isdigit()):
         return
     for ending in (form.key, *form.stems):
         for beginning in beginnings:
@@ -95,9 +99,13 @@ def _spots_of(
             surface = document.text[document.words[first].start : end]
             inflected = ending != form.key and not form.possessive
             case = word.case if first == last else _case_of(document.words[first : last + 1])
-            senses = lexicon.senses(Phrase(beginning + ending, surface, document.language.code, case, inflected))
-            if first < last and any(word.gap is Gap.COMMA for word in document.words[first + 1 : last + 1]):
-                senses = tuple(sense for sense in senses if _spans_comma(sense))
+            senses = lexicon.senses(
+                Phrase(beginning + ending, surface, document.language.code, case, inflected)
+            )
+            if first < last:
+                senses = tuple(
+                    sense for sense in senses if _may_span(sense, document.words[first : last + 1])
+                )
             if senses:
                 yield Spot(first, last, end, senses)
 
@@ -112,6 +120,10 @@ def _case_of(words: list[Word]) -> Case:
     return Case.LOWER
 
 
-def _spans_comma(sense: Sense) -> bool:
-    """A firm may have a comma in its name. "Augusta, Georgia" is two mentions."""
-    return sense.traits.sort in (Sort.ORGANISATION, Sort.OTHER, Sort.WORK) and not sense.common
+def _may_span(sense: Sense, words: list[Word]) -> bool:
+    sort, opening = sense.traits.sort, words[0].form.key
+    if any(word.gap is Gap.COMMA for word in words[1:]):
+        # A firm may have a comma in its name. "Augusta, Georgia" is two mentions.
+        return sort in (Sort.ORGANISATION, Sort.OTHER, Sort.WORK) and not sense.common
+    # In "President Obama", the name is "Obama".
+    return not (sort is Sort.PERSON and opening in TITLES and opening not in RANKS)

@@ -1,5 +1,7 @@
 """What the words beside a spot say: whether it is a mention at all, and of what sort of entity."""
 
+import re
+
 from linkedtv.knowledge.names import LEGAL_FORMS
 from linkedtv.linking.languages import DATES, OFFICES, TITLES
 from linkedtv.linking.lexicon import Lexicon, Sense
@@ -8,7 +10,9 @@ from linkedtv.linking.traits import Sort
 from linkedtv.linking.words import Case, Gap, Word
 
 _PLACES = (Sort.PLACE, Sort.COUNTRY)
-_BESIDE_NAMES = TITLES | OFFICES | DATES
+_FIT_AS_FIRM = {Sort.ORGANISATION: 0.0, Sort.OTHER: -1.5}
+_END_OF_CREDIT = re.compile(r"(/\w+)*\) ?[-–—] ").match
+_BESIDE_NAMES = TITLES | OFFICES | DATES | LEGAL_FORMS
 
 
 def doubt_of(spot: Spot, document: Document) -> float:
@@ -20,16 +24,18 @@ def doubt_of(spot: Spot, document: Document) -> float:
 
 
 def take_legal_form(spot: Spot, document: Document) -> None:
-    """Extend a name over `Inc` or `GmbH`, after which only a firm will do."""
+    """Extend a name over `Inc` or `and Co`."""
     words, last = document.words, spot.last
     if words[last].case is Case.LOWER or spot.end < words[last].end:
         return
-    while last + 1 < len(words) and _is_legal_form(words[last + 1]):
-        last += 1
+    for at in range(last + 1, min(last + 4, len(words))):
+        if _is_legal_form(words[at]):
+            last = at
+        elif at > spot.last + 1 or words[at].form.key != "and":
+            break
     if last > spot.last:
         spot.last, spot.end = last, words[last].end
-        fits = {Sort.ORGANISATION: 2.0, Sort.OTHER: 0.5}
-        spot.adjust([fits.get(sense.traits.sort, -12.0) for sense in spot.senses])
+        spot.adjust([2.0 * (sense.traits.sort is Sort.ORGANISATION) for sense in spot.senses])
 
 
 def read_surroundings(spots: list[Spot], document: Document, lexicon: Lexicon) -> None:
@@ -42,6 +48,12 @@ def read_surroundings(spots: list[Spot], document: Document, lexicon: Lexicon) -
         before = words[spot.first - 1] if words[spot.first].gap <= Gap.HYPHEN else None
         after = words[spot.last + 1] if spot.last + 1 < len(words) else None
         after = after if after and after.gap <= Gap.HYPHEN and spot.end == words[spot.last].end else None
+        if _is_legal_form(words[spot.last]):
+            spot.adjust([_FIT_AS_FIRM.get(sense.traits.sort, -15.0) for sense in spot.senses])
+        if after and _modifies(spot, after, document):
+            spot.senses = tuple(sense._replace(common=True) for sense in spot.senses)
+        if _is_credit(spot, document):
+            spot.doubt += 20.0
         if before:
             spot.adjust([_fit_after(before, sense, spot, document) for sense in spot.senses])
         if words[spot.first].case or words[spot.last].case:
@@ -52,6 +64,21 @@ def read_surroundings(spots: list[Spot], document: Document, lexicon: Lexicon) -
 def _is_legal_form(word: Word) -> bool:
     cased = word.case is Case.CAPITAL or word.form.key in ("corp", "inc", "ltd", "plc")
     return word.gap <= Gap.COMMA and word.form.key in LEGAL_FORMS and cased
+
+
+def _modifies(spot: Spot, after: Word, document: Document) -> bool:
+    """In `U.S. firms` and `US-Firmen`, the abbreviation is an adjective, as `American` would be."""
+    if spot.senses[0].traits.sort is not Sort.COUNTRY or not document.words[spot.last].form.text.isupper():
+        return False
+    if document.language.code == "de":
+        return after.gap is Gap.HYPHEN
+    return not after.form.stop and not after.form.key.endswith(("ed", "said", "says"))
+
+
+def _is_credit(spot: Spot, document: Document) -> bool:
+    """A report that opens with `Berlin (dpa) -` is not about the agency."""
+    start = document.words[spot.first].start
+    return document.text[start - 1 : start] == "(" and bool(_END_OF_CREDIT(document.text, spot.end))
 
 
 def _fit_after(before: Word, sense: Sense, spot: Spot, document: Document) -> float:
@@ -74,21 +101,31 @@ def _fragment_doubt(
 ) -> float:
     """A match inside a longer name that nothing is known of, as `Chad` in `Chad Campbell`, means nothing."""
     word, single = document.words[spot.first], spot.first == spot.last
-    if single and after and _continues_name(after) and lexicon.is_given_name(word.form.text):
-        return 12.0
+    if single and lexicon.is_given_name(word.form.text):
+        if after and _continues_name(after):
+            return 12.0
+        if not spot.senses[0].traits.curated:
+            return 4.0
     if before and before.case and _continues_name(before, True) and lexicon.is_given_name(before.form.text):
         return 12.0 if single else 2.0
     if document.language.code == "de":
         return 0.0
+    after = None if _is_legal_form(document.words[spot.last]) else after
     inside = (before and _continues_name(before)) or (after and _continues_name(after))
+    following = document.words[spot.last + 1 : spot.last + 3]
+    if word.case is Case.CAPITAL and [other.form.text for other in following[:1]] == ["of"]:
+        inside = inside or (single and following[-1].case is Case.CAPITAL and spot.senses[0].common)
     if not inside or (single and word.form.text.isupper()):
         return 0.0
     if spot.senses[0].common and spot.senses[0].traits.sort is Sort.COUNTRY:
         return 0.0
-    return 8.0 if single else 2.5
+    firm = _is_legal_form(document.words[spot.last])
+    return 9.0 if single or (firm and spot.last - spot.first == 1) else 4.0
 
 
 def _continues_name(word: Word, or_initial: bool = False) -> bool:
     form = word.form
     capital = word.case is Case.CAPITAL or (or_initial and word.case is Case.INITIAL)
-    return capital and not (form.stop or form.key in _BESIDE_NAMES or word.gap is Gap.HYPHEN and not or_initial)
+    return capital and not (
+        form.stop or form.key in _BESIDE_NAMES or word.gap is Gap.HYPHEN and not or_initial
+    )

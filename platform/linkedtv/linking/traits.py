@@ -12,7 +12,7 @@ from linkedtv.knowledge import layer as kinds
 from linkedtv.knowledge.base import fame_in, types_in
 from linkedtv.knowledge.iris import DBO, title_of
 from linkedtv.knowledge.layer import Facts
-from linkedtv.knowledge.names import key_of
+from linkedtv.knowledge.names import LEGAL_FORMS, key_of
 
 
 class Sort(Enum):
@@ -21,6 +21,7 @@ class Sort(Enum):
     PLACE = auto()
     ORGANISATION = auto()
     WORK = auto()  # and whatever else likes to borrow common words for its name
+    VEHICLE = auto()
     CONCEPT = auto()
     OTHER = auto()
 
@@ -30,9 +31,11 @@ _SORTS = {
     "Person": Sort.PERSON,
     "Place": Sort.PLACE,
     **dict.fromkeys(["Organisation", "PeriodicalLiterature", "Website"], Sort.ORGANISATION),
-    **dict.fromkeys(["Work", "Band", "Group", "FictionalCharacter", "MeanOfTransportation"], Sort.WORK),
+    **dict.fromkeys(["Work", "Band", "Group", "FictionalCharacter"], Sort.WORK),
+    "MeanOfTransportation": Sort.VEHICLE,
     **dict.fromkeys(["Event", "Award", "Name", "Language", "EthnicGroup"], Sort.OTHER),
 }
+_FIRM_QUALIFIER = re.compile(r"\b(company|airline|bank|organi[sz]ation|newspaper|magazine)$")
 _WORK_QUALIFIER = re.compile(r"\b(film|song|album|band|series|novel|play|game|opera|comics|EP|book|musical)$")
 
 
@@ -43,7 +46,9 @@ class Traits:
     curated: bool
     fame: float
     title: str
+    german: str  # its label, where that is not the title
     qualifier: str  # the key of "Georgia" in "Augusta, Georgia", or of "planet" in "Mercury (planet)"
+    home: str  # the id of its country
     neighbours: frozenset[str]
 
 
@@ -57,43 +62,46 @@ def traits_of(entity: str, facts: Facts) -> Traits:
         kinds.STARTER in facts,
         fame_in(facts),
         title,
+        facts.get(kinds.LABEL + "de", [""])[0],
         key_of(qualifier),
+        (facts.get(kinds.RELATION + "country") or facts.get(kinds.RELATION + "nationality") or [""])[0],
         frozenset().union(*links),
     )
 
 
 def _sort(title: str, qualifier: str, facts: Facts) -> Sort:
     if starter := facts.get(kinds.STARTER):
-        # Starter types come first, and are to be trusted over the imported ones.
-        sort = _sort_of_class(facts[kinds.TYPE][0]) if facts.get(kinds.TYPE) else Sort.OTHER
-        return Sort.CONCEPT if starter[0] == "concept" else Sort.OTHER if sort is Sort.CONCEPT else sort
+        if "concept" in starter or "Currency" in starter:
+            return Sort.CONCEPT
+        sort = _sort_of_class(starter[1]) if len(starter) > 1 else Sort.OTHER
+        return Sort.OTHER if sort is Sort.CONCEPT else sort
     name = title.partition(" (")[0]
     if _is_defined_as_noun(name, facts):
         return Sort.CONCEPT
     if _WORK_QUALIFIER.search(qualifier):
         return Sort.WORK
-    if sorts := [_sort_of_class(name) for name in types_in(facts)]:
-        sort = min(sorts, key=lambda sort: sort.value)
-        return Sort.OTHER if sort is Sort.CONCEPT and not name[1:].islower() else sort
-    if ", " in title:
-        return Sort.PLACE
-    return Sort.CONCEPT if _reads_as_noun(name, facts) else Sort.OTHER
+    if _FIRM_QUALIFIER.search(qualifier) or key_of(name).rpartition(" ")[2] in LEGAL_FORMS - {"company"}:
+        return Sort.ORGANISATION
+    sorts = [_sort_of_class(name) for name in types_in(facts)]
+    sort = min(sorts, key=lambda sort: sort.value, default=Sort.PLACE if ", " in title else Sort.OTHER)
+    if sort is Sort.CONCEPT:
+        return sort if name[1:].islower() else Sort.OTHER
+    doubtful = not sorts or sort in (Sort.PERSON, Sort.ORGANISATION, Sort.VEHICLE)
+    return Sort.CONCEPT if doubtful and sort is not Sort.PLACE and _reads_as_noun(name, facts) else sort
 
 
 def _is_defined_as_noun(name: str, facts: Facts) -> bool:
     """DBpedia types `Bank` as a university, but its abstract gives it away: "A bank is ..."."""
     abstract = facts.get(kinds.ABSTRACT + "en", [""])[0]
-    return f" {name.lower()}" in abstract.partition(" is ")[0][:120] and not name.islower()
+    return name[1:].islower() and bool(re.search(rf" {re.escape(name.lower())}(s|es)?\b", abstract))
 
 
 def _reads_as_noun(name: str, facts: Facts) -> bool:
     """Wikipedia capitalises every word of a name, and German keeps a name where it translates a noun."""
     if not name[1:].islower():
         return False
-    german = facts.get(kinds.LABEL + "de", [""])[0]
-    abstract = facts.get(kinds.ABSTRACT + "en", [""])[0]
-    translated = bool(german) and key_of(name) not in key_of(german).split()
-    return " " in name or translated or f" {name.lower()}" in abstract
+    german = key_of(facts.get(kinds.LABEL + "de", [""])[0])
+    return " " in name or (bool(german) and key_of(name)[:4] not in german)
 
 
 @cache
@@ -107,7 +115,9 @@ def _sort_of_class(name: str) -> Sort:
 @cache
 def _parents() -> dict[str, str | None]:
     parents: dict[str, str | None] = {}
-    for triple in parse((files("linkedtv.ontologies") / "dbpedia-classes.ttl").read_bytes(), RdfFormat.TURTLE):
+    for triple in parse(
+        (files("linkedtv.ontologies") / "dbpedia-classes.ttl").read_bytes(), RdfFormat.TURTLE
+    ):
         if isinstance(triple.subject, NamedNode) and isinstance(triple.object, NamedNode):
             name = triple.subject.value.removeprefix(DBO)
             parents.setdefault(name, None)

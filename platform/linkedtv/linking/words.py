@@ -19,7 +19,8 @@ if TYPE_CHECKING:
 _LONGEST_CHUNK = 80
 _MOST_LEXEMES = 200_000
 _CHUNKS = re.compile(r"\S+|\n\s*").finditer
-_PIECES = re.compile(r"[^-‐‑/–—]+|.").finditer
+# spaCy leaves German compounds such as "US-Präsident" whole, and some marks on their words.
+_PIECES = re.compile(r"[^\W_](?:[^\W_]|[\u0300-\u036f\xad]|[.'’&](?=[^\W_]))*+\.?|.").finditer
 _POSSESSIVE = re.compile(r"['’][sS]$").search
 _ADDRESS = re.compile(r"://|^www\.|\w@\w").search
 
