@@ -65,9 +65,10 @@ def test_brcba_learns_a_conjunction_and_a_default():
 
 def test_strict_pruning_leaves_a_class_that_shows_in_absent_features_to_the_default():
     features, _ = random_rows(0, 400)
-    labels = features[:, :2].any(axis=1).astype(int)
-    assert (classify(learn_brcba(features, labels), features) == labels).all()
-    assert (classify(learn_brcba(features, labels, strict=False), features) != labels).mean() > 0.1
+    truth = features[:, :2].any(axis=1).astype(int)
+    labels = truth | (np.arange(400) % 5 == 0)
+    assert (classify(learn_brcba(features, labels), features) == truth).all()
+    assert (classify(learn_brcba(features, labels, strict=False), features) != truth).mean() > 0.1
 
 
 def test_brcba_without_frequent_features_predicts_the_commonest_class():
