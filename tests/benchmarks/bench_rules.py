@@ -133,12 +133,9 @@ def compare_pyarc(words, topics, train, size):
     for name, strict in (("brCBA", True), ("brCBA, plain pruning", False)):
         rules, seconds = timed(learn_brcba, features[train], labels[train], 0.005, CONFIDENCE, LIMITS, strict)
         rows.append([name, np.mean(classify(rules, features[~train]) == labels[~train]), len(rules), seconds])
-    for algorithm in ("m1", "m2"):
-        # pyarc counts the class in a rule's length.
-        peer, seconds = timed(CBA(0.005, CONFIDENCE, LIMITS.length + 1, algorithm).fit, known)
-        rows.append(
-            [f"pyarc {algorithm}", peer.rule_model_accuracy(unseen), len(peer.clf.rules) + 1, seconds]
-        )
+    # pyarc counts the class in a rule's length. Its other algorithm, M2, fails on this input.
+    peer, seconds = timed(CBA(0.005, CONFIDENCE, LIMITS.length + 1, "m1").fit, known)
+    rows.append(["pyarc", peer.rule_model_accuracy(unseen), len(peer.clf.rules) + 1, seconds])
     print(f"Stories with one topic, {size} words")
     print(tabulate(rows, ["", "accuracy", "rules", "CPU seconds to learn"], floatfmt=".4f"), end="\n\n")
 

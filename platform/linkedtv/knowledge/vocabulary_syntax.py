@@ -3,13 +3,17 @@
 import json
 import re
 from typing import Any
+from xml.parsers import expat
 
 from pyoxigraph import Quad, RdfFormat, parse
 
 from linkedtv.errors import InputError, TooLargeError
 from linkedtv.knowledge.statements import SKOS
 
-MAX_JSON_NESTING = 50
+# The parser follows nested triples and chained context terms by recursion; thousands crash the process.
+MAX_QUOTED_TRIPLES = 200
+MAX_CONTEXT_TERMS = 500
+MAX_NESTING = 50
 MAX_ENTITY_CHARACTERS = 64 * 2**20
 RETIRED = "http://cv.iptc.org/newscodes/ikos/retired"
 
@@ -37,6 +41,10 @@ def parse_rdf(name: str, text: str) -> list[Quad]:
         syntax, text = RdfFormat.JSON_LD, _self_contained(name, text)
     elif _XML.match(text):
         syntax, text = RdfFormat.RDF_XML, _plain_xml(name, text)
+    elif text.count("<<") > MAX_QUOTED_TRIPLES:
+        raise TooLargeError(
+            f"{name}: holds '<<' more than {MAX_QUOTED_TRIPLES} times; remove its quoted triples"
+        )
     else:
         syntax = RdfFormat.TURTLE
     try:
@@ -60,34 +68,66 @@ def _plain_xml(name: str, text: str) -> str:
         raise TooLargeError(f"{name}: its XML entities expand too far; save it as Turtle")
     if re.search(r"<Ontology\s", text) and "<Declaration>" in text:
         raise InputError(f"{name}: is OWL/XML; save it as Turtle or RDF/XML")
-    return _XML_DECLARATION.sub("", text)  # The text is decoded already, whatever this declares.
+    text = _XML_DECLARATION.sub("", text)  # The text is decoded already, whatever this declares.
+    _check_xml(name, text)
+    return text
+
+
+def _check_xml(name: str, text: str) -> None:
+    """The RDF parser takes a cut-off file for a whole one, and slows down with depth."""
+    parser = expat.ParserCreate()
+    unclosed: list[str] = []
+
+    def enter(tag: str, _attributes: object) -> None:
+        unclosed.append(tag)
+        if len(unclosed) > MAX_NESTING:
+            raise TooLargeError(
+                f"{name}, line {parser.CurrentLineNumber}: nests deeper than {MAX_NESTING}; flatten it"
+            )
+
+    parser.StartElementHandler = enter
+    parser.EndElementHandler = lambda _tag: unclosed.pop()
+    try:
+        parser.Parse(text, True)
+    except expat.ExpatError as error:
+        cause = expat.ErrorString(error.code)
+        raise InputError(
+            f"{name}, line {error.lineno}: is cut off or not valid XML ({cause}); mend it"
+        ) from error
 
 
 def _self_contained(name: str, text: str) -> str:
     try:
         document = json.loads(text)
-        _replace_remote_contexts(name, document, MAX_JSON_NESTING)
+        terms = _replace_remote_contexts(name, document, MAX_NESTING)
     except json.JSONDecodeError as error:
         raise InputError(f"{name}, line {error.lineno}: is not valid JSON ({error.msg}); mend it") from error
     except RecursionError as error:
-        raise TooLargeError(f"{name}: nests deeper than {MAX_JSON_NESTING}; flatten it") from error
+        raise TooLargeError(f"{name}: nests deeper than {MAX_NESTING}; flatten it") from error
     except ValueError as error:
         raise InputError(f"{name}: is not valid JSON ({error}); mend it") from error
+    if terms > MAX_CONTEXT_TERMS:
+        raise TooLargeError(
+            f"{name}: its @context has more than {MAX_CONTEXT_TERMS} terms; save it as Turtle"
+        )
     return json.dumps(document)
 
 
-def _replace_remote_contexts(name: str, node: Any, levels_left: int) -> None:
+def _replace_remote_contexts(name: str, node: Any, levels_left: int) -> int:
+    """Returns the most terms that the contexts along any one path define."""
     if not isinstance(node, dict | list):
-        return
+        return 0
     if not levels_left:
         raise RecursionError
-    for child in node.values() if isinstance(node, dict) else node:
-        _replace_remote_contexts(name, child, levels_left - 1)
+    children = node.values() if isinstance(node, dict) else node
+    terms = max((_replace_remote_contexts(name, child, levels_left - 1) for child in children), default=0)
     if isinstance(node, dict) and (contexts := node.get("@context")):
         listed = contexts if isinstance(contexts, list) else [contexts]
         node["@context"] = [
             _local_context(name, each, node) if isinstance(each, str) else each for each in listed
         ]
+        terms += sum(len(each) for each in node["@context"] if isinstance(each, dict))
+    return terms
 
 
 def _local_context(name: str, address: str, node: dict[str, Any]) -> dict[str, Any]:

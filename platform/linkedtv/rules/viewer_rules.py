@@ -29,7 +29,7 @@ _LIKED, _DISLIKED, _NEUTRAL = range(3)
 
 # Summed over a concept's entries, these tell which concepts occur in exactly the same ones.
 _ENTRY_MARKS = np.random.default_rng(0).integers(1 << 40, size=LATEST_ENTRIES).astype(float)
-_LOG_FACTORIAL = np.r_[0, np.cumsum(np.log(np.arange(1, LATEST_ENTRIES + 1)))]
+_LOG_FACTORIAL: Floats = np.r_[0, np.cumsum(np.log(np.arange(1, LATEST_ENTRIES + 1)))]
 
 
 @dataclass(frozen=True)
@@ -148,7 +148,7 @@ def _significant_conjunctions(transactions: Transactions) -> list[_Finding]:
     singles = transactions.count(np.arange(size)[:, None])
     pairs = _pairs_among(size)
     pair_counts = transactions.count(pairs)
-    tested = np.count_nonzero(pair_counts[:, :_NEUTRAL] >= MIN_SUPPORT)
+    tested = int(np.count_nonzero(pair_counts[:, :_NEUTRAL] >= MIN_SUPPORT))
     needed = np.log(max(tested, 10) / _SIGNIFICANCE)
 
     rows, labels = _confident(pair_counts, MIN_CONFIDENCE / 2)

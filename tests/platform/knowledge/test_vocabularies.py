@@ -114,6 +114,10 @@ FAULTS = {
     "over 50 levels": PREFIXES + ":a rdfs:subClassOf _:r . _:r owl:onProperty :p ; owl:allValuesFrom _:r .",
     "entity by another": xml_with('<!ENTITY k "x"><!ENTITY l "&k;&k;">'),
     "expand too far": xml_with(f'<!ENTITY l "{"x" * 9000}">', "&l;" * 9000),
+    "line 3: is cut off": xml_with(f'<!ENTITY l "{LUMO}">').removesuffix("</rdf:RDF>"),
+    "line 1: nests deeper": "<a >" * 60,
+    "quoted triples": PREFIXES + ":a :p " + "<<( :a :p " * 20_000 + "1" + " )>>" * 20_000 + ".",
+    "500 terms": json.dumps({"@context": {f"t{number}": f"t{number + 1}:x" for number in range(20_000)}}),
     "is OWL/XML": '<Ontology xmlns="http://www.w3.org/2002/07/owl#"><Declaration></Declaration></Ontology>',
 }
 
