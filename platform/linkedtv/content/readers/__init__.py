@@ -1,9 +1,7 @@
 """Files in, items out. Readers touch neither the store nor the network."""
 
-from typing import Any
-
 from linkedtv.content.readers.formats import format_of
-from linkedtv.content.readers.programme import read_timeline, timed_fields
+from linkedtv.content.readers.programme import read_programme, read_timeline, timed_fields
 from linkedtv.content.readers.source import Reading, ReadOptions, Source
 from linkedtv.content.readers.timeline import Timeline
 from linkedtv.errors import InputError
@@ -21,7 +19,7 @@ def read_items(source: Source, options: ReadOptions = ReadOptions()) -> Reading:
         _apply_options(source, reading, options)
     else:
         is_chapter_file = not file_format.cues or (bool(file_format.chapters) and _named_as_chapters(source))
-        reading = _read_programme(source, options, is_chapter_file)
+        reading = read_programme(source, options, is_chapter_file=is_chapter_file)
     if not reading.items:
         reading.notes.append(f"{source.name}: holds no items")
     if len(reading.notes) > MAX_NOTES:
@@ -34,33 +32,8 @@ def _named_as_chapters(source: Source) -> bool:
     return source.stem.lower().endswith(("chapters", "kapitel"))
 
 
-def _given(options: ReadOptions) -> dict[str, Any]:
-    return {name: value for name in ("id", "title", "media") if (value := getattr(options, name)) is not None}
-
-
-def _read_programme(source: Source, options: ReadOptions, is_chapter_file: bool) -> Reading:
-    if is_chapter_file and options.chapters:
-        raise InputError(
-            f"{source.name}: is itself a chapter file; give subtitles, or no second chapter file"
-        )
-    chapter_file = source if is_chapter_file else options.chapters
-    subtitles = Timeline() if is_chapter_file else read_timeline(source, "cues")
-    chapters = read_timeline(chapter_file, "chapters") if chapter_file else Timeline()
-    reading = Reading(notes=subtitles.notes + chapters.notes)
-    fields = {
-        "id": source.stem,
-        "kind": "programme",
-        "title": chapters.title or subtitles.title or options.id or source.stem,
-        "lang": options.lang or subtitles.lang,
-    }
-    reading.add(
-        fields | timed_fields(source.name, subtitles, chapters, reading.notes) | _given(options), source.name
-    )
-    return reading
-
-
 def _apply_options(source: Source, reading: Reading, options: ReadOptions) -> None:
-    given = _given(options)
+    given = options.item_fields()
     if (given or options.chapters) and len(reading.items) != 1:
         raise InputError(
             f"{source.name}: holds {len(reading.items)} items, but an id, a title, media or a chapter file "

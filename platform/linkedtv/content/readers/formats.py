@@ -6,7 +6,7 @@ from pkgutil import resolve_name
 from typing import Any
 
 from linkedtv.content.readers import timestamps
-from linkedtv.content.readers.source import MAX_BYTES, MEGABYTE, Source
+from linkedtv.content.readers.source import MAX_BYTES, MEGABYTE, ZIP_SIGNATURE, Source
 from linkedtv.errors import InputError
 
 
@@ -46,7 +46,8 @@ FORMATS = {
     "table": Format("a table", 256, items="item_table:read", chapters="item_table:read_rundown"),
 }
 _XML_ROOTS = {
-    "tt": "ttml", "tv": "xmltv", "rss": "feed", "feed": "feed", "rdf": "feed", "chapters": "podlove", "html": "html",
+    "tt": "ttml", "tv": "xmltv", "rss": "feed", "feed": "feed", "rdf": "feed",
+    "chapters": "podlove", "html": "html",
 }  # fmt: skip
 _SUFFIXES = {
     ".srt": "srt", ".vtt": "vtt", ".csv": "table", ".tsv": "table", ".html": "html", ".htm": "html",
@@ -61,7 +62,7 @@ def format_of(source: Source) -> Format:
     source.limit_size(MAX_BYTES)
     if source.data[3:6] == b"STL" and source.data[8:10] == b".0":
         return FORMATS["stl"]
-    if source.data.startswith(b"PK\x03\x04"):
+    if source.data.startswith(ZIP_SIGNATURE):
         return FORMATS["table"]
     source.refuse_binary()
     head = source.text[:_HEAD].lstrip()

@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from linkedtv.content.model import Chapter, Cue
 from linkedtv.content.readers.formats import format_of
-from linkedtv.content.readers.source import Source
+from linkedtv.content.readers.source import Reading, ReadOptions, Source
 from linkedtv.content.readers.timeline import Timeline
 from linkedtv.errors import InputError
 
@@ -13,6 +13,28 @@ HOUR = 3600
 BROADCAST_START = 10 * HOUR
 LONGEST_LEADER = 180
 LONGEST_ROLL_GAP = 0.5
+
+
+def read_programme(source: Source, options: ReadOptions, *, is_chapter_file: bool) -> Reading:
+    if is_chapter_file and options.chapters:
+        raise InputError(
+            f"{source.name}: is itself a chapter file; give subtitles, or no second chapter file"
+        )
+    chapter_file = source if is_chapter_file else options.chapters
+    subtitles = Timeline() if is_chapter_file else read_timeline(source, "cues")
+    chapters = read_timeline(chapter_file, "chapters") if chapter_file else Timeline()
+    reading = Reading(notes=subtitles.notes + chapters.notes)
+    fields = {
+        "id": source.stem,
+        "kind": "programme",
+        "title": chapters.title or subtitles.title or options.id or source.stem,
+        "lang": options.lang or subtitles.lang,
+    }
+    reading.add(
+        fields | timed_fields(source.name, subtitles, chapters, reading.notes) | options.item_fields(),
+        source.name,
+    )
+    return reading
 
 
 def read_timeline(source: Source, role: Literal["cues", "chapters"]) -> Timeline:

@@ -1,12 +1,15 @@
 """What a reader is given and what it hands back."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
+from io import TextIOWrapper
 from pathlib import Path, PureWindowsPath
-from typing import Any, BinaryIO, Self, TypeVar
+from typing import Any, BinaryIO, Self, TextIO, TypeVar
 
 from charset_normalizer import from_bytes
+from charset_normalizer.utils import any_specified_encoding
 from pydantic import ValidationError
 
 from linkedtv.content.model import Item
@@ -15,6 +18,7 @@ from linkedtv.records import Record, describe_fault
 
 MEGABYTE = 2**20
 MAX_BYTES = 256 * MEGABYTE
+ZIP_SIGNATURE = b"PK\x03\x04"
 
 _UNREAD_FORMATS = {
     b"\xd0\xcf\x11\xe0": "an old or password-protected Office file; save it as xlsx or CSV",
@@ -34,10 +38,30 @@ def open_file(path: Path) -> BinaryIO:
 
 
 def encoding_of(name: str, data: bytes) -> str:
-    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10).best()
+    declared = any_specified_encoding(data[:1000]) if data.startswith(b"<") else None
+    legacy = "cp1252" if declared in (None, "utf_8", "utf_16", "latin_1", "ascii") else str(declared)
+    match = from_bytes(
+        data, cp_isolation=["utf_8", "utf_16", legacy], threshold=10, preemptive_behaviour=False
+    ).best()
     if match is None:
         raise InputError(f"{name}: is not text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8")
     return "utf_8_sig" if match.encoding == "utf_8" else match.encoding
+
+
+def text_stream(name: str, file: BinaryIO) -> TextIO:
+    """For files too large to hold: the first stretch that is not ASCII shows the encoding."""
+    while (sample := file.read(MEGABYTE)) and sample.isascii():
+        pass
+    if b"\0" not in sample:
+        sample += file.readline(MEGABYTE)  # so that no character is cut in two
+    file.seek(0)
+    return TextIOWrapper(file, encoding_of(name, sample))
+
+
+def language(tag: str | None) -> str | None:
+    """The language and region that a file states, if they are well formed."""
+    match = re.match(r"\s*([a-z]{2,3}(?:-[a-z]{2})?)\b", (tag or "").lower().replace("_", "-"))
+    return match[1] if match and match[1] != "und" else None
 
 
 def validated(model: type[AnyRecord], fields: Any, place: str) -> AnyRecord:
@@ -81,8 +105,12 @@ class Source:
         return PureWindowsPath(self.name.partition("?")[0]).suffix.lower()
 
     @cached_property
+    def encoding(self) -> str:
+        return encoding_of(self.name, self.data)
+
+    @cached_property
     def text(self) -> str:
-        text = self.data.decode(encoding_of(self.name, self.data))
+        text = self.data.decode(self.encoding)
         return text.replace("\r\n", "\n").replace("\r", "\n")
 
     def line(self, number: int | None) -> str:
@@ -101,6 +129,11 @@ class ReadOptions:
     timezone: str | None = None
     dayfirst: bool | None = None
     fetch: Callable[[str], Source] | None = None
+
+    def item_fields(self) -> dict[str, Any]:
+        return {
+            name: value for name in ("id", "title", "media") if (value := getattr(self, name)) is not None
+        }
 
 
 @dataclass
