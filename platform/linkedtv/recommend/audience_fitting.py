@@ -7,8 +7,8 @@ import numpy as np
 from scipy.sparse import coo_array, csr_array, diags_array
 from scipy.sparse.linalg import lsqr
 
-from linkedtv.profiles.fitting import fit_leaning
-from linkedtv.profiles.weighing import latest, liking, select, strongest
+from linkedtv.profiles.leaning import fit_leaning
+from linkedtv.profiles.weighing import DAY, latest, liking, select, strongest
 from linkedtv.recommend.model import Audience, Catalogue, Floats, History, Numbers
 from linkedtv.recommend.neighbour_fitting import fit_neighbours
 
@@ -19,8 +19,10 @@ NEUTRAL = 0.1
 MEAN_LEANING = 0.45
 APPEAL = 0.4
 APPEAL_POWER = 0.3
-APPEAL_RIDGE = 2.0
+APPEAL_RIDGE = 1.4
 REACH_POWER = 0.3
+FRESH_SECONDS = 2 * DAY
+LEAST_STAYING_POWER = 0.2
 
 
 def fit_audience(histories: Sequence[History], catalogue: Catalogue) -> Audience:
@@ -36,8 +38,10 @@ def fit_audience(histories: Sequence[History], catalogue: Catalogue) -> Audience
     prior = likes / max(likes.max(), 1)
     taste = MEAN_LEANING * _mean_leaning(histories, catalogue, neighbours, prior)
     taste += APPEAL * _appeal(likes[common], common, catalogue)
-    kept = strongest(np.abs(taste) * catalogue.items_per_concept**REACH_POWER, MAX_TASTES)
-    return Audience(neighbours, prior, np.bincount(kept, taste[kept], concepts).astype(float))
+    reach = np.maximum(catalogue.items_per_concept - 1, 0) ** REACH_POWER
+    kept = strongest(np.abs(taste) * reach, MAX_TASTES)
+    taste = np.bincount(kept, taste[kept], concepts).astype(float)
+    return Audience(neighbours * _staying_power(histories, items), prior, taste)
 
 
 def _common_only(histories: Sequence[History], items: int) -> tuple[list[History], Numbers]:
@@ -63,6 +67,20 @@ def _neighbours(histories: Sequence[History], common: Numbers, catalogue: Catalo
     links = fit_neighbours(renumbered, seen, _features(common, catalogue)).tocoo()
     shape = (catalogue.degrees.shape[0],) * 2
     return coo_array((links.data, (common[links.row], common[links.col])), shape=shape).tocsr()
+
+
+def _staying_power(histories: Sequence[History], items: int) -> float:
+    """From 1 where items stay in demand, as films do, down to a floor where they go stale within days.
+
+    Only items that are already old have neighbours, so on a news site these must leave room for new ones.
+    """
+    seen = np.concatenate([history.items for history in histories])
+    seconds = np.concatenate([history.seconds for history in histories])
+    first = np.full(items, np.inf)
+    np.minimum.at(first, seen, seconds)
+    had_time = first[seen] < seconds.max() - 2 * FRESH_SECONDS
+    late = (seconds - first[seen])[had_time] > FRESH_SECONDS
+    return float(np.clip(2 * late.mean(), LEAST_STAYING_POWER, 1)) if len(late) else 1.0
 
 
 def _features(items: Numbers, catalogue: Catalogue) -> csr_array:

@@ -11,7 +11,7 @@ from linkedtv.profiles.weighing import liking, steps_back
 from linkedtv.recommend.model import Floats, History, Numbers
 
 MAX_LINKS = 1_500_000
-LINKS_PER_ITEM = 160
+LINKS_PER_ITEM = 175
 BLOCK_ITEMS = 3_500
 BLOCK_SOURCES = 2_000
 
@@ -26,7 +26,7 @@ LIKENESS = 8.0
 RIDGE = 100.0
 RIDGE_VIEWERS = 700
 POPULARITY_POWER = -0.25
-TYPICAL_LINK = 0.5
+TYPICAL_LINK = 1.15
 
 Square = NDArray[np.float32]
 

@@ -1,0 +1,115 @@
+"""Weigh each concept's share of a viewer's history against its share of the catalogue."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from linkedtv.profiles.weighing import fading, liking, strongest
+from linkedtv.recommend.model import Catalogue, Floats, History, Numbers
+
+NEUTRAL = 0.25
+DISLIKE = 0.35
+DISLIKE_RARITY_POWER = 0.3
+HALF_CONFIDENCE = 0.6
+
+FOCUS_POWER = 2
+POPULARITY_POWER = -0.3
+POPULARITY_FLOOR = 0.02
+
+SMOOTHING = 3.5
+SMOOTHING_ITEMS = 200
+HALF_SMOOTHING = 3
+INDIRECT = 0.7
+
+RARE_SHARE = 0.003
+CHANCE_MATCHES = 0.15
+FIRST_MATCHES = 0.8
+RARITY_POWER = 0.8
+HALF_SUPPORT = 0.5
+
+SPREAD = 0.25
+PEAK_RANGE = (0.3, 0.8)
+
+
+@dataclass(frozen=True)
+class Leaning:
+    """A viewer's pull towards each concept, before the audience's taste is taken out."""
+
+    concepts: Numbers
+    weights: Floats
+    confidence: float
+
+
+def fit_leaning(
+    history: History, links: csr_array, catalogue: Catalogue, prior: Floats, barred: np.ndarray
+) -> Leaning:
+    """`links` holds the neighbours of the history's items, a row for each entry."""
+    # A mere look counts only beside a real like: alone it says nothing.
+    neutral = NEUTRAL * history.interest.max(initial=0)
+    say = liking(history.interest, neutral, -1) * history.emphasis * fading(history.seconds)
+    mass = float(np.abs(say).sum())
+    pull = _shares(say * _telling(history.items, catalogue, prior))
+    likes = np.maximum(pull, 0)
+    rows = catalogue.degrees[history.items].T
+    liked, disliked = rows @ likes, rows @ _dislikes(pull)
+    smoothed = liked
+    if links.nnz:
+        smoothed = liked + _lent(likes * SMOOTHING * mass / (mass + HALF_SMOOTHING), links, catalogue, prior)
+
+    found = (smoothed > 0) | (disliked > 0)
+    found[barred] = False
+    concepts = np.flatnonzero(found)
+    counts = catalogue.items_per_concept[concepts]
+    liked, disliked = liked[concepts], disliked[concepts]
+    # Other viewers may add to a concept or cancel it, but never turn its sign.
+    trust = np.where(liked > 0, 1, INDIRECT * (disliked == 0) * (counts > 1))
+    evidence = trust * np.maximum(smoothed[concepts], liked * (disliked > 0)) - disliked
+    if not evidence.any():
+        return Leaning(concepts[:0], evidence[:0], 0.0)
+    # The four imagined items keep a concept from seeming universal in a tiny catalogue.
+    share = counts / (catalogue.item_count + 4)
+    weights = evidence * _rarity(share, mass) * counts / (counts + HALF_SUPPORT)
+    return Leaning(concepts, _scaled(weights, share), mass / (mass + HALF_CONFIDENCE))
+
+
+def _shares(values: Floats) -> Floats:
+    return values / (float(np.abs(values).sum()) or 1.0)
+
+
+def _telling(items: Numbers, catalogue: Catalogue, prior: Floats) -> Floats:
+    """A narrow item that few others like says most about a viewer."""
+    obscurity = (prior[items] + POPULARITY_FLOOR) ** POPULARITY_POWER
+    return catalogue.focus[items] ** FOCUS_POWER * obscurity
+
+
+def _dislikes(pull: Floats) -> Floats:
+    """Viewers choose what they see, so a dislike says less than a like, unless they seldom dislike."""
+    dislikes = np.maximum(-pull, 0)
+    return dislikes * DISLIKE / (float(dislikes.sum()) or 1.0) ** DISLIKE_RARITY_POWER
+
+
+def _lent(likes: Floats, links: csr_array, catalogue: Catalogue, prior: Floats) -> Floats:
+    """Evidence from the concepts of the liked items' neighbours."""
+    reached = links.T @ likes
+    items = np.flatnonzero(reached != 0)
+    pull = reached[items] * _telling(items, catalogue, prior)
+    kept = strongest(np.abs(pull), SMOOTHING_ITEMS)
+    linked = likes[np.diff(links.indptr) > 0].sum()
+    evidence: Floats = catalogue.degrees[items[kept]].T @ (linked * _shares(pull[kept]))
+    return evidence
+
+
+def _rarity(share: Floats, mass: float) -> Floats:
+    """A rare concept tells more, but only once the history is long enough to rule out chance."""
+    mass = max(mass, 1)
+    doubt = RARE_SHARE + CHANCE_MATCHES / mass + FIRST_MATCHES / mass**2.5
+    rarity: Floats = (1 - share) * (share + doubt) ** -RARITY_POWER
+    return rarity
+
+
+def _scaled(weights: Floats, share: Floats) -> Floats:
+    """Give every viewer's totals a like spread, as far as the strongest weight stays readable."""
+    relative = weights / np.abs(weights).max()
+    scaled: Floats = relative * np.clip(SPREAD / np.sqrt(relative**2 @ share), *PEAK_RANGE)
+    return scaled
