@@ -8,7 +8,8 @@ CHANNEL_WEIGHTS = (0.2, 1.0, 1.0)
 MOST_DIFFERENCE = 3.0
 
 
-def look_alike(one: Sequence[float], other: Sequence[float], slack: float = 1.0) -> bool:
+def look_alike(one: Sequence[float], other: Sequence[float]) -> bool:
     """Whether two sets of CIELAB colours agree. With none to compare, as in a recording, they do."""
-    limit = slack * MOST_DIFFERENCE
-    return all(weight * abs(a - b) <= limit for a, b, weight in zip(one, other, cycle(CHANNEL_WEIGHTS)))
+    return all(
+        weight * abs(a - b) <= MOST_DIFFERENCE for a, b, weight in zip(one, other, cycle(CHANNEL_WEIGHTS))
+    )

@@ -17,7 +17,7 @@ TABLET_DISTANCE, TABLET_WIDTH, TABLET_HEIGHT = 0.45, 0.25, 0.18
 
 def _look(scenes: Iterator[Scene], at: str, prompt: Callable[[str], None]) -> tuple[Point, Pose]:
     prompt(f"Look at the middle of {at} for {SETTLE_SECONDS + LOOK_SECONDS:.0f} seconds.")
-    start, taken = None, []
+    start, taken = None, list[Scene]()
     for scene in scenes:
         start = scene.time if start is None else start
         if scene.time - start >= SETTLE_SECONDS + LOOK_SECONDS:

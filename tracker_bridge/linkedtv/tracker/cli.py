@@ -4,6 +4,7 @@ import functools
 import json
 import logging
 import os
+import sys
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import astuple, fields
@@ -209,7 +210,7 @@ def evaluate(truth: Path, hold_out: bool, simulate: int, plot: Path | None, styl
     from linkedtv.tracker.evaluation.truth import read_truth
 
     truths, examiner = read_truth(truth), Examiner()
-    with click.progressbar(truths, label="Examining", file=click.get_text_stream("stderr")) as progress:
+    with click.progressbar(truths, label="Examining", file=sys.stderr) as progress:
         trials = [examiner.examine(truth) for truth in progress]
     # Pictures whose real distance is known are not mixed with simulated ones.
     near = [] if any(t.distance for t in truths) else [t for t in trials if report.faces_a_screen(t.truth)]

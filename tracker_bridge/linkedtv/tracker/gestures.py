@@ -11,6 +11,12 @@ LAPSE_SECONDS = 0.5
 MOST_DRIFT_METRES = 0.06
 
 
+def is_beside_head(offset: tuple[float, float]) -> bool:
+    """In front of the face or the chest, hands rest and hold things; beside the head they do not."""
+    right, up = offset
+    return abs(right) >= 0.18 and up >= -0.3
+
+
 class Hold:
     def __init__(self) -> None:
         self.hand: Hand | None = None
@@ -25,7 +31,7 @@ class Hold:
         """The stars, once, when a hold completes. The hand must come down before it rates again."""
         if time - self._held > LAPSE_SECONDS:
             self.hand = None
-        if hand is None or not hand.fingers:
+        if hand is None or not hand.fingers or not is_beside_head(hand.offset):
             self._rated &= time - self._raised < LOWERED_SECONDS
             return None
         self._raised = time

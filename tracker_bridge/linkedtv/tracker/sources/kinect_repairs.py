@@ -21,7 +21,6 @@ REPAIRS = {
     ],
     "PyKinectRuntime": [
         ("time.clock()", "time.perf_counter()"),
-        ("thread.allocate()", "thread.allocate_lock()"),
         # This fails under a bare `except`, so that bodies silently never arrive.
         ("numpy.object", "object"),
         # Reading a frame sets a local variable, so has_new_*_frame() stays true for ever.

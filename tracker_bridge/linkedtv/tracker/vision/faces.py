@@ -13,8 +13,11 @@ from linkedtv.tracker.vision.networks import Detector, Network, Region, slope
 LEFT_EYE, RIGHT_EYE, FOREHEAD, CHIN = 33, 263, 10, 152
 # A face 4 m away spans 1/38 of a 70-degree picture, and the detector needs 1/15 of its tile.
 TILES_ACROSS = 3
+LEAST_SHARE_OF_TILE = 1 / 15
 TILE_OVERLAP = 0.15
 FACE_METRES = 0.18
+# A logit: a mesh on a face scores about 20, and one that has slipped off under 5.
+LEAST_PRESENCE = 4.0
 
 
 @dataclass(frozen=True)
@@ -60,13 +63,16 @@ class FaceFinder:
 
     def fit(self, picture: Picture, region: Region) -> Face | None:
         points, presence = self._mesh(picture, region)
-        if presence.item() < 0:
+        if presence.item() < LEAST_PRESENCE:
             return None
         return Face(region.place(points.reshape(-1, 3).astype(float), self._mesh.size))
 
     def find_all(self, picture: Picture) -> list[Face]:
         """Every face of a picture, the largest first."""
-        return sorted(self.find(picture, tiles(picture)), key=lambda face: -face.height)
+        areas = tiles(picture)
+        # The detector misses a face that fills the picture, until it stands back.
+        faces = self.find(picture, areas) or self.find(picture, [replace(areas[0], side=2 * areas[0].side)])
+        return sorted(faces, key=lambda face: -face.height)
 
     def find(self, picture: Picture, areas: Iterable[Region], known: Sequence[Face] = ()) -> list[Face]:
         """The faces in `areas` that are not among the `known`."""
@@ -74,14 +80,24 @@ class FaceFinder:
         for area in areas:
             for box, (left_eye, right_eye, *_) in self._detect(picture, area):
                 region = replace(box, side=1.5 * box.side, turn=slope(left_eye, right_eye))
-                if is_among(region, [*known, *found]):
+                if box.side < LEAST_SHARE_OF_TILE * area.side or is_among(region, [*known, *found]):
                     continue
-                # The second fit starts from the mesh's own framing, as every later frame will.
-                rough = self.fit(picture, region)
-                face = rough and (self.fit(picture, rough.region) or rough)
+                face = self._settle(picture, region)
                 if face and not is_among(face.region, [*known, *found]):
                     found.append(face)
         return found
+
+    def _settle(self, picture: Picture, region: Region) -> Face | None:
+        """Refit from the mesh's own framing, as every later frame will, until that stops changing."""
+        face = self.fit(picture, region)
+        for _ in range(4):
+            if face is None:
+                break
+            region = face.region
+            face = self.fit(picture, region)
+            if face and abs(face.region.side / region.side - 1) + abs(face.region.turn - region.turn) < 0.06:
+                break
+        return face
 
 
 def is_among(region: Region, faces: Iterable[Face]) -> bool:

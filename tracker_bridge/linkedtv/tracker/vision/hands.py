@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from linkedtv.tracker.gestures import is_beside_head
 from linkedtv.tracker.scene import Floats, Frame, Hand, Picture
 from linkedtv.tracker.vision.faces import FACE_METRES, Face
 from linkedtv.tracker.vision.networks import Detector, Network, Region, slope
@@ -83,9 +84,8 @@ def _raised(points: Floats, owner: Face, others: Sequence[Face]) -> Hand | None:
     x, y = points[:, :2].mean(axis=0)
     right, up = (x - head.x) / metre, (head.y - y) / metre
     reach = math.hypot(right, up)
-    # A hand at the face is propping a chin, and one between two people could be either's.
-    at_face = reach < 0.18
+    # A hand between two people could be either's.
     disputed = any(math.hypot(x - face.region.x, y - face.region.y) < 1.5 * reach * metre for face in others)
-    if at_face or disputed or up < -0.35 or not is_upright(points):
+    if disputed or not is_upright(points) or not is_beside_head((right, up)):
         return None
     return Hand(fingers=count_fingers(points), offset=(round(right, 3), round(up, 3)))

@@ -11,7 +11,7 @@ from importlib.metadata import distribution
 
 import cv2
 import numpy as np
-from ai_edge_litert.interpreter import Interpreter
+from ai_edge_litert.interpreter import Interpreter  # type: ignore[import-untyped]
 
 from linkedtv.tracker.scene import Floats, Picture
 

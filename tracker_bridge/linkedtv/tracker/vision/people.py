@@ -105,7 +105,7 @@ class PeopleTracker:
             if index not in unclaimed or track.seen == frame.time:
                 continue
             unbroken = track.seen == self._previous and shift < 0.4
-            if unbroken or (shift < 2 and look_alike(list(track.colours), list(colours[index]), slack=2)):
+            if unbroken or (shift < 1 and look_alike(list(track.colours), list(colours[index]))):
                 unclaimed.remove(index)
                 self._move(track, frame, faces[index], colours[index])
         for index in sorted(unclaimed, key=lambda index: -faces[index].height):
