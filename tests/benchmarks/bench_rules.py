@@ -122,10 +122,8 @@ def compare_pyarc(words, topics, train, size):
     )
 
     def database(rows):
-        table = [
-            [*np.where(row, 1.0, np.nan), label]
-            for row, label in zip(features[rows], labels[rows], strict=True)
-        ]
+        # pyarc needs strings: with numpy's numbers, none of its rules matches.
+        table = np.column_stack([np.where(features[rows], "yes", None), labels[rows].astype(str)]).tolist()
         return TransactionDB(table, [*map(str, range(size)), "topic"])
 
     known, unseen = database(train), database(~train)
@@ -133,8 +131,8 @@ def compare_pyarc(words, topics, train, size):
     for name, strict in (("brCBA", True), ("brCBA, plain pruning", False)):
         rules, seconds = timed(learn_brcba, features[train], labels[train], 0.005, CONFIDENCE, LIMITS, strict)
         rows.append([name, np.mean(classify(rules, features[~train]) == labels[~train]), len(rules), seconds])
-    # pyarc counts the class in a rule's length. Its other algorithm, M2, fails on this input.
-    peer, seconds = timed(CBA(0.005, CONFIDENCE, LIMITS.length + 1, "m1").fit, known)
+    # pyarc counts the class in a rule's length.
+    peer, seconds = timed(CBA(0.005, CONFIDENCE, LIMITS.length + 1).fit, known)
     rows.append(["pyarc", peer.rule_model_accuracy(unseen), len(peer.clf.rules) + 1, seconds])
     print(f"Stories with one topic, {size} words")
     print(tabulate(rows, ["", "accuracy", "rules", "CPU seconds to learn"], floatfmt=".4f"), end="\n\n")

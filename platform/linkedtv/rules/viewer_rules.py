@@ -110,7 +110,7 @@ def _searched_concepts(
     occurrences[barred] = 0
     columns = np.flatnonzero(occurrences > MIN_SUPPORT)
     columns = columns[occurrences[columns] < len(labels)]
-    rows = _only_columns(rows, columns)
+    rows = _only_columns(rows, columns, float)
     signs = np.array([1.0, -1.0, 0.0])[labels]
     leanings, marks = (rows.T @ np.column_stack([signs, _ENTRY_MARKS[: len(labels)]]))[:-1].T
     sizes = occurrences[columns]
@@ -126,15 +126,16 @@ def _searched_concepts(
         breadth = catalogue.items_per_concept[twins]
         return [int(column) for column in twins[breadth == breadth.min()]]
 
-    return _only_columns(rows, chosen).toarray()[:, :-1] > 0, twins_of
+    return _only_columns(rows, chosen, bool).toarray()[:, :-1], twins_of
 
 
-def _only_columns(rows: csr_array, columns: Numbers) -> csr_array:
+def _only_columns(rows: csr_array, columns: Numbers, kind: type) -> csr_array:
     """Ones in these columns, with all others piled into a last one. This is quicker than slicing."""
     places = np.full(rows.shape[1], len(columns), dtype=rows.indices.dtype)
     places[columns] = np.arange(len(columns))
     return csr_array(
-        (np.ones(rows.nnz), places.take(rows.indices), rows.indptr), (rows.shape[0], len(columns) + 1)
+        (np.ones(rows.nnz, kind), places.take(rows.indices, mode="clip"), rows.indptr),
+        (rows.shape[0], len(columns) + 1),
     )
 
 
@@ -151,6 +152,7 @@ def _significant_conjunctions(transactions: Transactions) -> list[_Finding]:
     tested = int(np.count_nonzero(pair_counts[:, :_NEUTRAL] >= MIN_SUPPORT))
     needed = np.log(max(tested, 10) / _SIGNIFICANCE)
 
+    # Less confident pairs may still lead to a triple.
     rows, labels = _confident(pair_counts, MIN_CONFIDENCE / 2)
     surprise, gain = _improvement(pair_counts[rows], singles[pairs[rows].T], labels)
     confident = pair_counts[rows, labels] >= MIN_CONFIDENCE * pair_counts[rows].sum(axis=1)
@@ -206,4 +208,5 @@ def _improvement(counts: Numbers, parts: Numbers, labels: Numbers) -> tuple[Floa
 
 
 def _log_choose(total: Numbers, chosen: Numbers) -> Floats:
-    return _LOG_FACTORIAL[total] - _LOG_FACTORIAL[chosen] - _LOG_FACTORIAL[total - chosen]
+    logs: Floats = _LOG_FACTORIAL[total] - _LOG_FACTORIAL[chosen] - _LOG_FACTORIAL[total - chosen]
+    return logs
