@@ -2,7 +2,6 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from simulated_viewing import simulated_viewing
 
 from linkedtv.errors import InputError
 from linkedtv.events.classifier import (
@@ -16,6 +15,7 @@ from linkedtv.events.classifier import (
     cross_validate_each,
     learn_interest_rules,
 )
+from simulated_viewing import simulated_viewing
 
 REWIND = PseudoShot(frozenset({("seek-", None)}), 0)
 
