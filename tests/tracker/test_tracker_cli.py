@@ -104,6 +104,7 @@ def test_bad_ground_truth_names_its_line(tmp_path, text, cause):
         ("absent.mp4", None, "no such source"),
         ("text.mp4", "words", "not a video"),
         ("cut.jsonl", '{"time": 0}\n{"time": 1, "peo', "cut.jsonl, line 2"),
+        ("empty.jsonl", "\n", "recording is empty"),
         ("joined.jsonl", '{"time": 5}\n{"time": 1}', "line 2: time runs backwards"),
     ],
 )

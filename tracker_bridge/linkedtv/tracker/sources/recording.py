@@ -27,3 +27,5 @@ def replay(path: Path) -> Iterator[Scene]:
                 raise TrackerError(f"{path}, line {number}: time runs backwards. Keep one recording a file.")
             start, previous = scene.time if start is None else start, scene.time
             yield scene.model_copy(update={"time": scene.time - start})
+    if start is None:
+        raise TrackerError(f"{path}: the recording is empty. Record it again.")

@@ -1,0 +1,212 @@
+"""Joins a tracker's attention with what the player was showing. What plays is kept in memory only."""
+
+import time
+from bisect import bisect_right
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from threading import Lock
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from linkedtv.accounts.viewers import Viewer
+from linkedtv.content.model import MAX_SECONDS, Seconds
+from linkedtv.engine import Engine
+from linkedtv.errors import ForbiddenError
+from linkedtv.events.attention import HEARTBEAT_SECONDS
+from linkedtv.events.model import WHOLE_VALUES, Event
+from linkedtv.records import Id, Record
+
+MEMORY_SECONDS = 3600
+MOST_SPELLS = 1000
+# Each is three missed reports: the player's come every 5 seconds and the tracker's every 2.
+PLAYER_SILENCE, TRACKER_SILENCE = 15, 6
+# A smaller difference is the network's delay, not a seek or a wrong clock.
+JITTER_SECONDS = 1.0
+
+UnixTime = Annotated[float, Field(ge=0, le=1e11, description="Seconds since 1970 by the tracker's clock.")]
+
+
+class Playback(Record):
+    """What a player shows at this moment."""
+
+    item: Id
+    position: Seconds
+    playing: bool
+
+
+class AttentionEvent(Record):
+    """`last` says that the face was lost after this, so that the state must not be carried on."""
+
+    id: Id
+    time: UnixTime
+    action: Literal["viewer_looking", "interest_changed", "stars"]
+    value: int
+    company: Literal["alone", "with_company"] | None = None
+    last: bool = False
+
+    @model_validator(mode="after")
+    def _value_fits_action(self) -> Self:
+        if self.value not in (allowed := WHOLE_VALUES[self.action]):
+            raise ValueError(
+                f"value: {self.action!r} runs from {allowed[0]} to {allowed[-1]} (got {self.value})"
+            )
+        return self
+
+
+class AttentionReport(Record):
+    """Events in the order in which they happened, and whether the camera is on."""
+
+    sent: UnixTime | None = None
+    camera: bool = True
+    events: list[AttentionEvent] = Field(default_factory=list, max_length=1000)
+
+
+@dataclass(frozen=True)
+class TrackerStatus:
+    """The camera may be on only while both are true."""
+
+    consent: bool
+    playing: bool
+
+
+@dataclass(frozen=True)
+class AttentionReceipt(TrackerStatus):
+    stored: int
+    duplicates: int
+    dropped: int
+
+
+@dataclass
+class _Spell:
+    """Unbroken playback of one item, between two times."""
+
+    item: str
+    position: float
+    start: float
+    end: float
+
+    def position_at(self, moment: float) -> float:
+        return min(self.position + moment - self.start, MAX_SECONDS)
+
+
+@dataclass
+class _Room:
+    viewer_id: str
+    spells: list[_Spell] = field(default_factory=list)
+    camera_until: float = 0.0
+    last_beat: float = 0.0
+    face_lost: bool = False
+    lock: Lock = field(default_factory=Lock)
+
+    def spell_at(self, moment: float) -> _Spell | None:
+        after = bisect_right(self.spells, moment, key=lambda spell: spell.start)
+        return self.spells[after - 1] if after and moment < self.spells[after - 1].end else None
+
+    def note(self, playback: Playback, now: float) -> None:
+        if spell := self.spell_at(now):
+            in_step = abs(spell.position_at(now) - playback.position) < JITTER_SECONDS
+            if playback.playing and playback.item == spell.item and in_step:
+                spell.end = now + PLAYER_SILENCE
+                return
+            spell.end = now
+        if playback.playing:
+            self.spells.append(_Spell(playback.item, playback.position, now, now + PLAYER_SILENCE))
+            del self.spells[:-MOST_SPELLS]
+
+
+def allows_camera(viewer: Viewer) -> bool:
+    return viewer.consent.tracking and viewer.consent.camera and not viewer.consent.paused
+
+
+class LivingRooms:
+    """Only a viewer who allows the camera has a room, so nobody else's playback is remembered."""
+
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+        self._rooms: dict[str, _Room] = {}
+        self.clock = time.time
+        engine.background.every(10, self.sweep)
+
+    def play(self, viewer: Viewer, playback: Playback) -> bool:
+        """Returns whether a tracker's camera is on."""
+        if room := self._room(viewer):
+            with room.lock:
+                room.note(playback, self.clock())
+        return room is not None and self.clock() < room.camera_until
+
+    def status(self, viewer: Viewer) -> TrackerStatus:
+        if room := self._room(viewer):
+            with room.lock:
+                return TrackerStatus(consent=True, playing=room.spell_at(self.clock()) is not None)
+        return TrackerStatus(consent=False, playing=False)
+
+    def attend(self, viewer: Viewer, report: AttentionReport) -> AttentionReceipt:
+        room, now = self._room(viewer), self.clock()
+        if room is None:
+            raise ForbiddenError("the viewer does not allow the camera; they can do so on their profile page")
+        skew = 0.0 if report.sent is None else now - report.sent
+        with room.lock:
+            room.camera_until = now + TRACKER_SILENCE if report.camera else 0.0
+            events, last_beat, face_lost = self._place(
+                room, report, skew if abs(skew) > JITTER_SECONDS else 0.0
+            )
+            counts = self._engine.recorder.record(events)
+            room.last_beat, room.face_lost = last_beat, face_lost
+            playing = room.spell_at(now) is not None
+        return AttentionReceipt(
+            True, playing, counts.stored, counts.duplicates, len(report.events) - len(events)
+        )
+
+    def sweep(self) -> None:
+        """Forget old playback, and the rooms of viewers who were erased or have withdrawn."""
+        now = self.clock()
+        for key, room in list(self._rooms.items()):
+            viewer = self._engine.viewers.find(room.viewer_id)
+            with room.lock:
+                had_spells = bool(room.spells)
+                room.spells = [spell for spell in room.spells if spell.end > now - MEMORY_SECONDS]
+                if (
+                    not viewer
+                    or viewer.key != key
+                    or not allows_camera(viewer)
+                    or (had_spells and not room.spells)
+                ):
+                    self._rooms.pop(key, None)
+
+    def _room(self, viewer: Viewer) -> _Room | None:
+        if allows_camera(viewer):
+            return self._rooms.setdefault(viewer.key, _Room(viewer.id))
+        self._rooms.pop(viewer.key, None)
+        return None
+
+    def _place(self, room: _Room, report: AttentionReport, skew: float) -> tuple[list[Event], float, bool]:
+        """The events that fall within playback, and the room's `last_beat` and `face_lost` after them."""
+        published = self._engine.snapshots.current.index.row_of_id
+        events, last_beat, face_lost = [], room.last_beat, room.face_lost
+        for seen in report.events:
+            moment = dated = seen.time + skew
+            spell = room.spell_at(moment)
+            if spell and spell.item in published:
+                if seen.action == "viewer_looking":
+                    if face_lost and 0 < moment - last_beat <= HEARTBEAT_SECONDS:
+                        # The recorder joins heartbeats whose positions follow their times. Dated from
+                        # the loss, this one reads as a jump, and the unseen seconds count for nothing.
+                        dated = last_beat + 0.001
+                    last_beat, face_lost = moment, False
+                events.append(_event(room.viewer_id, seen, spell.item, spell.position_at(moment), dated))
+            face_lost |= seen.last
+        return events, last_beat, face_lost
+
+
+def _event(viewer_id: str, seen: AttentionEvent, item: str, position: float, moment: float) -> Event:
+    return Event(
+        id=seen.id,
+        viewer=viewer_id,
+        item=item,
+        action=seen.action,
+        value=seen.value,
+        time=datetime.fromtimestamp(moment, UTC),
+        position=round(position, 2),
+        context={"company": seen.company} if seen.company else None,
+    )
