@@ -35,3 +35,11 @@ class UnauthorizedError(LinkedTVError):
 
 class UnavailableError(LinkedTVError):
     """A disk, a service or an optional package that the job needs is missing or failing."""
+
+
+class TooFastError(LinkedTVError):
+    """More requests than a documented rate allows."""
+
+    def __init__(self, what: str, seconds: int) -> None:
+        super().__init__(f"too many {what}; try again in {seconds} s")
+        self.seconds = seconds

@@ -26,6 +26,15 @@ Id = Annotated[
 ]
 
 
+def _one_path_step(viewer_id: str) -> str:
+    if "/" in viewer_id or not viewer_id.strip("."):
+        raise ValueError("a viewer id is one step of an address, so it cannot hold '/' or be only dots")
+    return viewer_id
+
+
+ViewerId = Annotated[Id, AfterValidator(_one_path_step)]
+
+
 class Record(BaseModel):
     """Ignores fields that it does not know, unless one looks like a misspelling of its own."""
 

@@ -83,7 +83,7 @@ class Item(Described):
 
     @model_validator(mode="after")
     def _complete_chapters(self) -> Self:
-        self.cues.sort(key=lambda cue: cue.start)
+        self.cues.sort(key=lambda cue: (cue.start, cue.end))
         self.chapters.sort(key=lambda chapter: chapter.start)
         names: Counter[str] = Counter()
         for number, chapter in enumerate(self.chapters, 1):

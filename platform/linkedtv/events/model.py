@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, StringConstraints, model_validator
 
 from linkedtv.content.model import Seconds
-from linkedtv.records import Id, Record, Time
+from linkedtv.records import Id, Record, Time, ViewerId
 
 Action = Literal[
     "play", "pause", "stop", "next", "previous", "seek+", "seek-", "volume+", "volume-", "detail",
@@ -25,7 +25,7 @@ class Event(Record):
     """One thing that a viewer did. `position` is in seconds from the start of the programme."""
 
     id: Id | None = None
-    viewer: Id
+    viewer: ViewerId
     item: Id
     action: Action
     value: float | None = None

@@ -1,0 +1,68 @@
+"""The accounts database: all names and free text that must be erasable, which the graph cannot promise."""
+
+import secrets
+import sqlite3
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from hashlib import blake2b
+from importlib.resources import files
+from pathlib import Path
+from threading import RLock
+from typing import Any
+
+from linkedtv.errors import UnavailableError
+
+
+class Database:
+    """Its tables are the files in schema/, applied in the order of their names."""
+
+    def __init__(self, path: Path) -> None:
+        path.touch(mode=0o600)
+        self._lock = RLock()
+        self._connection = sqlite3.connect(path, check_same_thread=False, isolation_level=None)
+        self._connection.executescript("PRAGMA secure_delete = ON; PRAGMA foreign_keys = ON;")
+        scripts = sorted(
+            files("linkedtv.accounts").joinpath("schema").iterdir(), key=lambda script: script.name
+        )
+        self._connection.executescript(f"BEGIN; {''.join(script.read_text() for script in scripts)} COMMIT;")
+        self._hash_key = bytes.fromhex(self.secret("hashes"))
+
+    def rows(self, sql: str, *values: object) -> list[tuple[Any, ...]]:
+        with self._guarded():
+            return self._connection.execute(sql, values).fetchall()
+
+    def run_many(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
+        with self.transaction():
+            self._connection.executemany(sql, rows)
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        with self._guarded():
+            if self._connection.in_transaction:
+                yield
+                return
+            self._connection.execute("BEGIN")
+            with self._connection:
+                yield
+
+    def secret(self, name: str) -> str:
+        """A random key that stays the same for the life of the installation."""
+        with self.transaction():
+            self.rows("INSERT INTO secrets VALUES (?, ?) ON CONFLICT DO NOTHING", name, secrets.token_hex(32))
+            return str(self.rows("SELECT value FROM secrets WHERE name = ?", name)[0][0])
+
+    def keyed_hash(self, *parts: str) -> str:
+        """Stands for text that must not be stored, and cannot be tested against guesses without the key."""
+        return blake2b("\x00".join(parts).encode(), key=self._hash_key, digest_size=12).hexdigest()
+
+    def close(self) -> None:
+        with self._lock:
+            self._connection.close()
+
+    @contextmanager
+    def _guarded(self) -> Iterator[None]:
+        with self._lock:
+            try:
+                yield
+            except sqlite3.OperationalError as error:
+                raise UnavailableError(f"the accounts database failed: {error}") from error

@@ -1,0 +1,38 @@
+"""linkedtv demo"""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import click
+
+from linkedtv.cli.output import tell
+from linkedtv.cli.session import Session
+from linkedtv.errors import UnavailableError
+
+
+@click.command("demo")
+@click.option("--port", type=click.IntRange(0, 65535), help="Otherwise 8000, or a free one if that is taken.")
+@click.pass_obj
+def command(session: Session, port: int | None) -> None:
+    """Serve sample content and viewers, from a temporary folder."""
+    from linkedtv.cli.sample_data import load_samples
+    from linkedtv.web.server import free_address, serve
+
+    try:
+        address = free_address("127.0.0.1", 8000 if port is None else port)
+    except UnavailableError:
+        if port:
+            raise
+        address = free_address("127.0.0.1", 0)
+    session.path = Path(session.enter_context(TemporaryDirectory(prefix="linkedtv-demo-")))
+    tell("Loading the sample bulletins and viewers...")
+    engine = session.own_engine()
+    load_samples(engine)
+
+    def announce(url: str) -> None:
+        tell(
+            f"For commands, set LINKEDTV_DATA={session.path}. Ctrl+C stops the demo and removes that folder."
+        )
+        click.echo(f"Open {url}/")
+
+    serve(engine, *address, announce, demo=True)

@@ -1,0 +1,63 @@
+"""linkedtv import"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from linkedtv.cli.output import counted, print_json, tell
+from linkedtv.cli.reading import FILE, read_files, time_options
+from linkedtv.cli.session import Session
+from linkedtv.errors import InputError
+
+if TYPE_CHECKING:
+    from linkedtv.content.model import Item
+
+
+@click.command("import")
+@click.argument("files", nargs=-1, required=True, type=FILE)
+@click.option("--chapters", type=FILE, help="The chapter file that belongs to the subtitles.")
+@click.option("--media", metavar="URL", help="The address of the video or audio.")
+@click.option("--id", help="The item's id; otherwise the file's name.")
+@click.option("--title")
+@click.option("--lang", help="The language, such as en or de, where the file does not say.")
+@click.option("--draft", is_flag=True, help="Keep it from viewers until an editor publishes it.")
+@click.option("--dry-run", is_flag=True, help="Print what was read, as JSON, and store nothing.")
+@time_options
+@click.pass_obj
+def command(session: Session, files: tuple[Path, ...], draft: bool, dry_run: bool, **options: Any) -> None:
+    """Add content, and link its text where no entities are given."""
+    from linkedtv.cli.uploading import upload
+    from linkedtv.content.library import with_proposed_chapters
+
+    if len(files) > 1 and any(options[name] for name in ("chapters", "media", "id")):
+        raise InputError("--chapters, --media and --id describe one programme; import its file on its own")
+    placed = read_files(files, **options)
+    _refuse_repeated_ids(placed)
+    for _, item in placed:
+        item.draft |= draft
+    if dry_run:
+        print_json(
+            [
+                with_proposed_chapters(item).model_dump(mode="json", exclude_defaults=True)
+                for _, item in placed
+            ]
+        )
+        return
+    counts = upload(session.api, "/items", placed, 2000)
+    session.api.settle()
+    tell(
+        f"{counted(counts['added'], 'item')} added, {counts['changed']:,} changed, {counts['unchanged']:,} unchanged."
+    )
+
+
+def _refuse_repeated_ids(placed: list[tuple[str, "Item"]]) -> None:
+    """The API sees one batch at a time, so it cannot notice a repeat between two."""
+    first_places: dict[str | None, str] = {}
+    for place, item in placed:
+        for part_id in (item.id, *(chapter.id for chapter in item.chapters)):
+            if part_id in first_places:
+                raise InputError(
+                    f"{place}: the id {part_id!r} is already used in {first_places[part_id]}; give each its own"
+                )
+            first_places[part_id] = place

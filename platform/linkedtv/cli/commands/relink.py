@@ -1,0 +1,15 @@
+"""linkedtv relink"""
+
+import click
+
+from linkedtv.cli.output import counted, tell
+from linkedtv.cli.session import Session
+
+
+@click.command("relink")
+@click.pass_obj
+def command(session: Session) -> None:
+    """Link all stored text again, as after `kb import`."""
+    changed = session.api.post("/relink")["changed"]
+    session.api.settle()
+    tell(f"The annotations of {counted(changed, 'item')} changed.")

@@ -1,0 +1,18 @@
+"""linkedtv train"""
+
+import click
+
+from linkedtv.cli.output import counted, tell
+from linkedtv.cli.session import Session
+
+
+@click.command("train")
+@click.pass_obj
+def command(session: Session) -> None:
+    """Refit the audience model. Profiles need no training."""
+    counts = session.api.post("/train")
+    session.api.settle()
+    tell(
+        f"Trained on {counted(counts['interests'], 'interest')} of {counted(counts['viewers'], 'viewer')}. "
+        f"The model holds {counted(counts['items'], 'item')} that five or more viewers have seen."
+    )

@@ -1,0 +1,40 @@
+"""The options that say how content files are read, shared by the commands that read them."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from linkedtv.cli.output import Command, tell
+
+if TYPE_CHECKING:
+    from linkedtv.content.model import Item
+
+FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+
+def time_options(command: Command) -> Command:
+    zone = click.option(
+        "--timezone", metavar="ZONE", help="For times without one, such as Europe/Berlin; otherwise UTC."
+    )
+    order = click.option(
+        "--dayfirst/--monthfirst", default=None, help="How to read a date such as 01/02/2024."
+    )
+    return zone(order(command))
+
+
+def read_files(
+    paths: Iterable[Path], chapters: Path | None = None, **options: Any
+) -> list[tuple[str, "Item"]]:
+    """Each item, after the place where it was read. The readers' notes go to standard error."""
+    from linkedtv.content.readers import ReadOptions, Source, read_items
+
+    read_options = ReadOptions(chapters=Source.from_path(chapters) if chapters else None, **options)
+    placed: list[tuple[str, Item]] = []
+    for path in paths:
+        reading = read_items(Source.from_path(path), read_options)
+        placed += zip(reading.places, reading.items, strict=True)
+        for note in reading.notes:
+            tell(f"Note: {note}")
+    return placed

@@ -1,0 +1,67 @@
+"""What a command works on: a data folder, and the API of whichever process owns its store."""
+
+import json
+import time
+from contextlib import ExitStack, suppress
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from linkedtv.cli.api import Api, LocalApi, RemoteApi
+from linkedtv.errors import ConflictError
+from linkedtv.folder import DataFolder
+
+if TYPE_CHECKING:
+    from linkedtv.engine import Engine
+
+
+class Session(ExitStack):
+    def __init__(self) -> None:
+        super().__init__()
+        self.path = Path("linkedtv-data")
+
+    @property
+    def folder(self) -> DataFolder:
+        return DataFolder(self.path.expanduser().absolute())
+
+    @cached_property
+    def api(self) -> Api:
+        """The running server's if there is one, otherwise the same application within this process."""
+        if server := self._claim_folder():
+            return server
+        from linkedtv.web.app import create_app
+
+        engine = self._open_engine()
+        return LocalApi(create_app(engine, with_pages=False), engine.tokens.local)
+
+    def own_engine(self) -> "Engine":
+        """For the commands that cannot share the store."""
+        if server := self._claim_folder():
+            raise ConflictError(f"a server at {server.url} already uses {self.folder.path}; stop it first")
+        return self._open_engine()
+
+    def _claim_folder(self) -> RemoteApi | None:
+        """Take the folder's lock, or return the server that holds it. Another command is waited for."""
+        from filelock import Timeout
+
+        lock, started, told = self.folder.lock(), time.monotonic(), False
+        while True:
+            with suppress(Timeout):
+                self.enter_context(lock.acquire(timeout=0))
+                self.folder.server_file.unlink(missing_ok=True)
+                return None
+            with suppress(FileNotFoundError):
+                if (server := RemoteApi(**json.loads(self.folder.server_file.read_bytes()))).is_up():
+                    return server
+            if not told and (told := time.monotonic() - started > 2):
+                click.echo(f"Waiting for another linkedtv process that uses {self.folder.path}", err=True)
+            time.sleep(0.1)
+
+    def _open_engine(self) -> "Engine":
+        from linkedtv.engine import Engine
+
+        engine = Engine(self.folder)
+        self.callback(engine.close)
+        return engine

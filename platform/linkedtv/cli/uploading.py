@@ -1,0 +1,51 @@
+"""Send a file's records to the API, so that a fault anywhere in it stores nothing."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from tempfile import TemporaryFile
+from typing import Any
+
+from pydantic import BaseModel
+from tqdm import tqdm
+
+from linkedtv.cli.api import Api
+
+Placed = tuple[str, BaseModel]
+"""A record, after the place where it was read."""
+
+_BATCH_BYTES = 4 << 20
+
+
+def json_batches(records: Iterable[Placed], size: int) -> Iterator[tuple[list[str], bytes]]:
+    places: list[str] = []
+    spelt: list[str] = []
+    length = 0
+    for place, record in records:
+        if len(places) == size or length > _BATCH_BYTES:
+            yield places, f"[{','.join(spelt)}]".encode()
+            places, spelt, length = [], [], 0
+        places.append(place)
+        spelt.append(record.model_dump_json(exclude_defaults=True))
+        length += len(spelt[-1])
+    if places:
+        yield places, f"[{','.join(spelt)}]".encode()
+
+
+def upload(api: Api, path: str, records: Iterable[Placed], size: int, **params: Any) -> Counter[str]:
+    """Check all batches, then store them. Returns the sums of the counts that the API gave.
+
+    Storing is harmless to repeat, so an interrupted import is completed by running it again.
+    """
+    totals: Counter[str] = Counter()
+    with TemporaryFile() as checked:
+        counts = []
+        for places, body in json_batches(records, size):
+            api.post(path, body, places, dry_run=True, **params)
+            checked.write(body + b"\n")
+            counts.append(len(places))
+        checked.seek(0)
+        with tqdm(total=sum(counts), unit=f" {path.strip('/')}", disable=None, leave=False) as progress:
+            for count, body in zip(counts, checked, strict=True):
+                totals.update(api.post(path, body, **params))
+                progress.update(count)
+    return totals

@@ -1,0 +1,87 @@
+"""A viewer's interest in each fragment, as the interest table and sparql/events/ define it."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from datetime import datetime
+from typing import Literal, NamedTuple
+
+from linkedtv.graph.queries import query
+from linkedtv.graph.store import Row, Store
+from linkedtv.graph.terms import Term, boolean, iri, iris, is_true, number
+
+Level = Literal["chapters", "shots"]
+
+
+class Interest(NamedTuple):
+    value: float
+    time: datetime
+    judged: bool
+    """Whether the viewer said so outright."""
+    situations: tuple[str, ...]
+
+
+class InterestReader:
+    def __init__(self, store: Store, table: Term, window: bool) -> None:
+        self._store = store
+        self.table = table
+        self.window = window
+
+    def of(
+        self, observations: Term, items: Iterable[str] | None = None, level: Level = "chapters"
+    ) -> dict[str, Interest]:
+        """By fragment, from one viewer's graph. `items` must name a programme together with its chapters."""
+        if items is None:
+            items = [
+                row[0]
+                for row in self._store.select(query("events/observed-items.rq", observations=observations))
+            ]
+        terms = iris(items)
+        fragments = self._store.select(query(f"events/{level}.rq", item=terms))
+        if not fragments:
+            return {}
+        spans = [
+            (iri(part), iri(item), number(float(start)), number(float(end)))
+            for part, item, start, end in fragments
+        ]
+        rows = self._store.select(
+            query(
+                "events/interest.rq", observations=observations, table=self.table, item=terms, fragment=spans
+            )
+        )
+        interests = {
+            fragment: Interest(
+                round(float(value), 6),
+                datetime.fromisoformat(time),
+                is_true(judged),
+                tuple(sorted(situations.split())),
+            )
+            for fragment, value, time, judged, situations in rows
+        }
+        return self._smoothed(interests, fragments) if self.window else interests
+
+    def _smoothed(self, interests: dict[str, Interest], fragments: list[Row]) -> dict[str, Interest]:
+        running_orders = defaultdict(list)
+        for fragment, item, start, _ in sorted(fragments, key=lambda row: float(row[2])):
+            if fragment != item and float(start) >= 0:
+                running_orders[item].append(fragment)
+        windows = {
+            fragment: order[max(place - 1, 0) : place + 2]
+            for order in running_orders.values()
+            for place, fragment in enumerate(order)
+            if fragment in interests
+        }
+        rows = [
+            (
+                iri(fragment),
+                number(own.value),
+                boolean(own.judged),
+                number(interests[near].value if near in interests else 0),
+            )
+            for fragment, window in windows.items()
+            for own in [interests[fragment]]
+            for near in window
+        ]
+        means = self._store.select(query("events/window.rq", fragment=rows))
+        return interests | {
+            fragment: interests[fragment]._replace(value=round(float(mean), 6)) for fragment, mean in means
+        }

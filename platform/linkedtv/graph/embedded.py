@@ -1,0 +1,69 @@
+"""The store as pyoxigraph within this process."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import pyoxigraph
+from pyoxigraph import QuerySolutions, QueryTriples, RdfFormat
+
+from linkedtv.errors import UnavailableError
+from linkedtv.graph.queries import Query
+from linkedtv.graph.store import Change, Row, Store, as_trig
+from linkedtv.graph.terms import Triple, lines_of
+
+
+@contextmanager
+def _disk_faults() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise UnavailableError(
+            f"the store cannot write ({error}); free some disk space and restart"
+        ) from error
+
+
+class EmbeddedStore(Store):
+    """On disk at `path`, or in memory without one. Results never leave the thread that made them."""
+
+    def __init__(self, path: Path | None = None) -> None:
+        super().__init__()
+        with _disk_faults():
+            self.oxigraph = pyoxigraph.Store(path)
+        self._synced_count = 0
+
+    def select(self, question: Query) -> list[Row]:
+        solutions = self.oxigraph.query(question)
+        assert isinstance(solutions, QuerySolutions)
+        return [tuple([None if term is None else term.value for term in row]) for row in solutions]
+
+    def construct(self, question: Query) -> list[Triple]:
+        triples = self.oxigraph.query(question)
+        assert isinstance(triples, QueryTriples)
+        return lines_of(triples.serialize(format=RdfFormat.N_TRIPLES) or b"")
+
+    def _write(self, change: Change) -> None:
+        with _disk_faults():
+            if change.updates or change.removed:
+                self.oxigraph.update(change.as_update())
+            else:
+                self.oxigraph.load(as_trig(change.added), RdfFormat.TRIG)
+
+    def sync(self) -> None:
+        count = self.write_count
+        if count != self._synced_count:
+            with _disk_faults():
+                self.oxigraph.flush()
+            self._synced_count = count
+
+    def checkpoint(self, path: Path) -> None:
+        """Make a consistent copy at `path`, of hard links where the file system allows."""
+        with _disk_faults():
+            self.oxigraph.backup(path)
+
+    def close(self) -> None:
+        try:
+            self.sync()
+        finally:
+            # pyoxigraph has no close(); it unlocks the folder when the last reference goes.
+            del self.oxigraph

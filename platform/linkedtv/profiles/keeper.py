@@ -1,0 +1,182 @@
+"""Keep profiles fresh: relearn a changed viewer on their next read, and store the result soon after."""
+
+from collections import OrderedDict
+from dataclasses import dataclass
+from threading import Lock, RLock
+
+from linkedtv.accounts.viewers import Viewer, Viewers
+from linkedtv.events.interest import Interest, InterestReader
+from linkedtv.graph.names import ViewerGraphs
+from linkedtv.graph.queries import query
+from linkedtv.graph.store import Change, Store
+from linkedtv.graph.terms import iri
+from linkedtv.profiles.as_triples import interest_node, interest_triples, profile_triples, read_interests
+from linkedtv.profiles.backlog import EVERYTHING, Backlog
+from linkedtv.profiles.learning import learn
+from linkedtv.profiles.profile import Profile
+from linkedtv.profiles.stated import Stated, read_stated
+from linkedtv.recommend.keeper import SnapshotKeeper
+from linkedtv.recommend.snapshot import Snapshot
+
+_CACHED_VIEWERS = 2000
+_LOCKS = 64
+
+
+@dataclass
+class Sources:
+    """What a profile is learned from. The dictionary is replaced, never changed."""
+
+    interests: dict[str, Interest]
+    stated: Stated
+    stored_version: str | None
+    profile: Profile | None = None
+
+
+class ProfileKeeper:
+    """Take a viewer's lock before the store's, never after."""
+
+    def __init__(
+        self,
+        store: Store,
+        viewers: Viewers,
+        snapshots: SnapshotKeeper,
+        interest: InterestReader,
+        backlog: Backlog,
+    ) -> None:
+        self._store = store
+        self._viewers = viewers
+        self._snapshots = snapshots
+        self._interest = interest
+        self._backlog = backlog
+        self._cache: OrderedDict[str, Sources] = OrderedDict()
+        self._cache_lock = Lock()
+        self._locks = [RLock() for _ in range(_LOCKS)]
+        self._storing = RLock()
+        self._cached_version = snapshots.current.version
+
+    def lock_of(self, viewer_iri: str) -> RLock:
+        return self._locks[hash(viewer_iri) % _LOCKS]
+
+    def get(self, viewer: Viewer) -> Profile:
+        """The profile, with every acknowledged event in it."""
+        with self.lock_of(viewer.iri):
+            return self._learned(viewer, self._sources(viewer, set()), self._snapshots.current)
+
+    def sources(self, viewer: Viewer) -> Sources:
+        with self.lock_of(viewer.iri):
+            return self._sources(viewer, set())
+
+    def edit(self, viewer: Viewer, change: Change, *, observations: bool = False) -> None:
+        """Apply a change to what a viewer stated or agreed to or, with the flag, to their past observations."""
+        with self.lock_of(viewer.iri):
+            self._viewers.get(viewer.id)
+            self._backlog.commit(change, {viewer.iri: {EVERYTHING} if observations else set()})
+            if sources := self._take_cached(viewer.iri):
+                sources.stated = read_stated(self._store, viewer)
+                self._keep(viewer.iri, sources)
+        self._store.sync()
+
+    def forget(self, viewer_iri: str) -> None:
+        """Drop all that is held in memory about a viewer."""
+        with self.lock_of(viewer_iri):
+            self._take_cached(viewer_iri)
+            self._backlog.take_unread(viewer_iri)
+
+    def store_due(self) -> None:
+        self._store_each(self._backlog.due())
+
+    def settle(self) -> None:
+        """Return once the stored profiles reflect all changes so far."""
+        self._store_each(self._backlog.waiting())
+        with self._storing:
+            pass
+
+    def settle_one(self, viewer_iri: str) -> None:
+        with self.lock_of(viewer_iri):
+            if (changed := self._backlog.take_unwritten(viewer_iri)) is None:
+                return
+            try:
+                self._backlog.finish(self._stored_form(viewer_iri, changed), viewer_iri)
+            except BaseException:
+                self._backlog.note({viewer_iri: changed})
+                self._take_cached(viewer_iri)
+                raise
+
+    def _store_each(self, viewer_iris: list[str]) -> None:
+        for viewer_iri in viewer_iris:
+            with self._storing:
+                self.settle_one(viewer_iri)
+
+    def _stored_form(self, viewer_iri: str, changed: set[str]) -> Change:
+        change = Change()
+        if (viewer := self._viewers.with_iri(viewer_iri)) is None:
+            # The account goes first in an erasure, so this also completes one that a crash cut short.
+            self.forget(viewer_iri)
+            return change.drop(*ViewerGraphs.of(viewer_iri).all)
+        sources = self._sources(viewer, changed)
+        snapshot = self._snapshots.current
+        sources.stored_version = snapshot.version
+        graph, interests = viewer.graphs.interests, sources.interests
+        if EVERYTHING in changed or len(changed) > len(interests) / 2:
+            self._store.replacing(graph, interest_triples(viewer, interests), change)
+        else:
+            items = snapshot.index.with_families(changed)
+            change.forget(graph, [interest_node(viewer, item) for item in items])
+            change.add(
+                graph, interest_triples(viewer, {item: interests[item] for item in items & interests.keys()})
+            )
+        return self._store.replacing(
+            viewer.graphs.profile, profile_triples(viewer, self._learned(viewer, sources, snapshot)), change
+        )
+
+    def _sources(self, viewer: Viewer, being_stored: set[str]) -> Sources:
+        changed, sources = self._backlog.take_unread(viewer.iri), self._take_cached(viewer.iri)
+        if sources is None:
+            changed = being_stored | self._backlog.unwritten(viewer.iri)
+            sources = self._load(viewer, with_interests=EVERYTHING not in changed)
+        if changed is not None:
+            sources.interests, sources.profile = self._refreshed(viewer, sources.interests, changed), None
+        self._keep(viewer.iri, sources)
+        return sources
+
+    def _learned(self, viewer: Viewer, sources: Sources, snapshot: Snapshot) -> Profile:
+        if (profile := sources.profile) is None or profile.snapshot is not snapshot:
+            # The caller's copy of the viewer may be older than their latest answer.
+            sensitive = (self._viewers.find(viewer.id) or viewer).consent.sensitive
+            profile = sources.profile = learn(sources.interests, sources.stated, snapshot, sensitive)
+            if sources.stored_version != snapshot.version:
+                self._backlog.schedule(viewer.iri)
+        return profile
+
+    def _load(self, viewer: Viewer, with_interests: bool) -> Sources:
+        version = self._store.select(
+            query("profiles/learned-from.rq", profile=viewer.graphs.profile, viewer=iri(viewer.iri))
+        )
+        interests = read_interests(self._store, viewer) if with_interests else {}
+        return Sources(interests, read_stated(self._store, viewer), version[0][0] if version else None)
+
+    def _refreshed(
+        self, viewer: Viewer, interests: dict[str, Interest], changed: set[str]
+    ) -> dict[str, Interest]:
+        if EVERYTHING in changed:
+            return self._interest.of(viewer.graphs.observations)
+        if not changed:
+            return interests
+        items = self._snapshots.current.index.with_families(changed)
+        kept = {item: interest for item, interest in interests.items() if item not in items}
+        return kept | self._interest.of(viewer.graphs.observations, items)
+
+    def _take_cached(self, viewer_iri: str) -> Sources | None:
+        with self._cache_lock:
+            return self._cache.pop(viewer_iri, None)
+
+    def _keep(self, viewer_iri: str, sources: Sources) -> None:
+        with self._cache_lock:
+            self._cache[viewer_iri] = sources
+            if len(self._cache) > _CACHED_VIEWERS:
+                self._cache.popitem(last=False)
+            if self._cached_version != (version := self._snapshots.current.version):
+                # Each outdated profile would keep a whole index alive.
+                self._cached_version = version
+                for cached in self._cache.values():
+                    cached.profile = None

@@ -1,0 +1,151 @@
+"""The published content as a sparse matrix, filled from the results of sparql/recommend/degrees.rq."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array, vstack
+
+from linkedtv.batches import batches
+from linkedtv.graph.queries import query
+from linkedtv.graph.store import Store
+from linkedtv.graph.terms import iris
+from linkedtv.profiles.fitting import focus_of
+from linkedtv.recommend.cards import Card, read_cards
+from linkedtv.recommend.model import Catalogue, Floats, Numbers
+
+_ITEMS_PER_QUERY = 500
+
+
+@dataclass(frozen=True, eq=False)
+class Index:
+    """Never changed, so readers need no lock. A row or column keeps its number in every later index."""
+
+    change: int = 0
+    """The last change of content that it reflects."""
+    items: list[str] = field(default_factory=list)
+    cards: list[Card | None] = field(default_factory=list)
+    """None for a row whose item is not published any more."""
+    concepts: list[str] = field(default_factory=list)
+    degrees: csr_array = field(default_factory=lambda: csr_array((0, 0)))
+    focus: Floats = field(default_factory=lambda: np.zeros(0))
+    sensitive: frozenset[str] = frozenset()
+
+    @cached_property
+    def row_of(self) -> dict[str, int]:
+        """By IRI, for what is published."""
+        return {item: row for row, item in enumerate(self.items) if self.cards[row]}
+
+    @cached_property
+    def row_of_id(self) -> dict[str, int]:
+        return {card.id: row for row, card in enumerate(self.cards) if card}
+
+    @cached_property
+    def column_of(self) -> dict[str, int]:
+        return {concept: column for column, concept in enumerate(self.concepts)}
+
+    @cached_property
+    def chapters_of(self) -> dict[int, list[int]]:
+        chapters: dict[int, list[int]] = {}
+        for row, card in enumerate(self.cards):
+            if card and card.programme:
+                chapters.setdefault(self.row_of_id[card.programme], []).append(row)
+        return chapters
+
+    @cached_property
+    def by_concept(self) -> csr_array:
+        """Concepts by items, so that scoring reads only the concepts of a profile."""
+        return csr_array(self.degrees.T)
+
+    @cached_property
+    def catalogue(self) -> Catalogue:
+        return Catalogue(
+            self.degrees, self.focus, len(self.row_of), np.diff(self.by_concept.indptr).astype(np.intp)
+        )
+
+    @cached_property
+    def sensitive_columns(self) -> Numbers:
+        return self.columns(self.sensitive)
+
+    @cached_property
+    def listed(self) -> NDArray[np.bool_]:
+        """Lists hold chapters, and items that have none."""
+        listed = np.array([card is not None for card in self.cards], dtype=bool)
+        listed[list(self.chapters_of)] = False
+        return listed
+
+    @cached_property
+    def published(self) -> Floats:
+        return np.array(
+            [np.inf if not card or card.published is None else card.published for card in self.cards]
+        )
+
+    @cached_property
+    def expires(self) -> Floats:
+        return np.array([np.inf if not card or card.expires is None else card.expires for card in self.cards])
+
+    def card(self, row: int) -> Card:
+        card = self.cards[row]
+        assert card is not None
+        return card
+
+    def columns(self, concepts: Iterable[str]) -> Numbers:
+        return np.array(
+            [self.column_of[concept] for concept in concepts if concept in self.column_of], dtype=np.intp
+        )
+
+    def degrees_of(self, row: int) -> tuple[NDArray[np.int32], Floats]:
+        """The columns of an item's concepts, and its degree in each."""
+        span = slice(*self.degrees.indptr[row : row + 2])
+        return self.degrees.indices[span], self.degrees.data[span]
+
+    def with_families(self, items: Iterable[str]) -> set[str]:
+        """The items, with the programme and all fellow chapters of each."""
+        found = set(items)
+        rows = {self.row_of[item] for item in found if item in self.row_of}
+        for programme in {self.row_of_id[self.card(row).programme or self.card(row).id] for row in rows}:
+            found.update(self.items[row] for row in (programme, *self.chapters_of.get(programme, ())))
+        return found
+
+
+def updated(index: Index, store: Store, items: list[str], change: int) -> Index:
+    """A copy of the index in which these items are as the store has them."""
+    row_of = {item: row for row, item in enumerate(index.items)}
+    column_of = dict(index.column_of)
+    cards, blocks, rows = list(index.cards), [], []
+    for batch in batches(items, _ITEMS_PER_QUERY):
+        found = read_cards(store, batch)
+        batch = [item for item in batch if item in found or item in row_of]
+        rows += [row_of.setdefault(item, len(row_of)) for item in batch]
+        cards += [None] * (len(row_of) - len(cards))
+        for item in batch:
+            cards[row_of[item]] = found.get(item)
+        blocks.append(_read_degrees(store, batch, column_of))
+    stacked = csr_array(
+        vstack([widened(block, block.shape[0], len(column_of)) for block in (index.degrees, *blocks)])
+    )
+    # Each row of the result is the old row, unless a block holds a newer one.
+    origin = np.arange(len(row_of))
+    origin[rows] = len(index.items) + np.arange(len(rows))
+    sensitive = frozenset(row[0] for row in store.select(query("knowledge/sensitive-concepts.rq")))
+    result = Index(change, list(row_of), cards, list(column_of), stacked[origin], sensitive=sensitive)
+    focus = np.r_[index.focus, np.ones(len(row_of) - len(index.items))]
+    focus[rows] = [focus_of(np.sort(result.degrees_of(row)[1])) for row in rows]
+    return replace(result, focus=focus)
+
+
+def widened(matrix: csr_array, height: int, width: int) -> csr_array:
+    """The same numbers, with empty rows and columns added."""
+    pointers = np.pad(matrix.indptr, (0, height - matrix.shape[0]), mode="edge")
+    return csr_array((matrix.data, matrix.indices, pointers), shape=(height, width))
+
+
+def _read_degrees(store: Store, items: list[str], column_of: dict[str, int]) -> csr_array:
+    place = {item: number for number, item in enumerate(items)}
+    found = store.select(query("recommend/degrees.rq", item=iris(items)))
+    rows = np.array([place[row[0]] for row in found], dtype=np.int32)
+    columns = np.array([column_of.setdefault(row[1], len(column_of)) for row in found], dtype=np.int32)
+    degrees = np.array([float(row[2]) for row in found])
+    return csr_array((degrees, (rows, columns)), shape=(len(items), len(column_of)))

@@ -1,0 +1,67 @@
+"""Sum a profile's contributions for every item. sparql/recommend/scores.rq states the same sum."""
+
+from dataclasses import dataclass
+from typing import TypeVar
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from linkedtv.profiles.profile import Profile
+from linkedtv.recommend.index import Index
+from linkedtv.recommend.model import Floats, Numbers
+
+RECENCY_HALF_SECONDS = 2 * 24 * 3600
+
+Total = TypeVar("Total", float, Floats)
+
+
+@dataclass(frozen=True)
+class Terms:
+    """Each item's total, split into the part that is this viewer's own and the parts that anyone would get."""
+
+    personal: Floats
+    audience: Floats
+    recent: Floats
+
+    @property
+    def totals(self) -> Floats:
+        return self.personal + self.audience + self.recent
+
+
+def score_of(total: Total) -> Total:
+    """Map a total to (-1, 1), keeping the order."""
+    return total / (1 + abs(total))
+
+
+def terms_of(profile: Profile, now: float) -> Terms:
+    snapshot, fit = profile.snapshot, profile.fit
+    index, audience = snapshot.index, snapshot.audience
+    personal = index.focus * _weighted_rows(index.by_concept, *profile.weight_arrays)
+    personal += _weighted_rows(audience.neighbours, fit.sources, fit.source_weights)
+    for rule in profile.rules.values():
+        personal += rule.weight * least_degree(index, rule.concepts)
+    return Terms(
+        personal,
+        fit.prior_weight * audience.prior + fit.taste_weight * snapshot.taste_totals,
+        profile.recency_weight / (1 + np.abs(now - index.published) / RECENCY_HALF_SECONDS),
+    )
+
+
+def least_degree(index: Index, columns: tuple[int, ...]) -> Floats:
+    """The fuzzy AND of some concepts, for every item."""
+    return np.asarray(index.by_concept[list(columns)].toarray().min(axis=0))
+
+
+def best_rows(totals: Floats, count: int) -> Numbers:
+    """The rows of the highest finite totals, best first. Of equals, the one imported earlier comes first."""
+    if count < len(totals):
+        threshold = np.partition(totals, -count)[-count]
+        rows = np.r_[np.flatnonzero(totals > threshold), np.flatnonzero(totals == threshold)[:count]]
+    else:
+        rows = np.arange(len(totals))
+    rows = rows[np.argsort(-totals[rows], kind="stable")[:count]]
+    return rows[np.isfinite(totals[rows])]
+
+
+def _weighted_rows(matrix: csr_array, rows: Numbers, weights: Floats) -> Floats:
+    return np.asarray(weights @ matrix[rows]) if len(rows) and matrix.nnz else np.zeros(matrix.shape[1])

@@ -1,0 +1,38 @@
+"""Refit the audience model from the stored interests of all viewers who agree to tracking."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from linkedtv.engine import Engine
+from linkedtv.graph.store import Change
+from linkedtv.profiles.as_triples import read_interests
+from linkedtv.profiles.learning import history_of
+from linkedtv.recommend.audience_fitting import fit_audience
+
+
+@dataclass(frozen=True)
+class TrainingCounts:
+    viewers: int
+    interests: int
+    items: int
+    """Those that enough viewers have seen to be in the model."""
+    links: int
+
+
+def train(engine: Engine) -> TrainingCounts:
+    with engine.training:
+        engine.profiles.settle()
+        snapshot, viewers = engine.snapshots.current, engine.viewers.all()
+        histories = [
+            history_of(read_interests(engine.store, viewer), snapshot.index)
+            for viewer in viewers
+            if viewer.consent.tracking
+        ]
+        histories = [history for history in histories if len(history.items)]
+        audience = fit_audience(histories, snapshot.index.catalogue)
+        engine.snapshots.replace_audience(snapshot, audience)
+        engine.backlog.commit(Change(), {viewer.iri: set() for viewer in viewers})
+    modelled = np.count_nonzero((audience.prior != 0) | (np.diff(audience.neighbours.indptr) > 0))
+    interests = sum(len(history.items) for history in histories)
+    return TrainingCounts(len(histories), interests, int(modelled), int(audience.neighbours.nnz))

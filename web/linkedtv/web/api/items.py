@@ -1,0 +1,65 @@
+"""Content in and out."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from pydantic import Field
+
+from linkedtv.accounts.tokens import Caller
+from linkedtv.batches import batches
+from linkedtv.content.document import Annotation
+from linkedtv.content.library import ImportCounts
+from linkedtv.content.model import Item
+from linkedtv.engine import Engine
+from linkedtv.errors import NotFoundError
+from linkedtv.records import Record
+from linkedtv.web.callers import ANYONE, EDITORS, STAFF
+from linkedtv.web.routes import MEGABYTE, route
+
+
+class ItemOptions(Record):
+    dry_run: bool = Field(False, description="Check everything and store nothing")
+
+
+@dataclass(frozen=True)
+class StoredItem:
+    item: Item
+    annotations: dict[str, list[Annotation]]
+    """By the id of the item or chapter."""
+
+
+@dataclass(frozen=True)
+class Relinked:
+    changed: int
+
+
+@route("POST", "/items", EDITORS, max_bytes=64 * MEGABYTE, batch_of="item")
+def add_items(
+    engine: Engine, body: Annotated[list[Item], Field(max_length=20_000, fail_fast=True)], params: ItemOptions
+) -> ImportCounts:
+    """Add or replace one item or an array, all or none.
+
+    Text is linked where `entities` is absent. What editors decided about an entity is kept.
+    """
+    return engine.library.add(body, dry_run=params.dry_run)
+
+
+@route("GET", "/items/<path:item_id>", ANYONE)
+def get_item(engine: Engine, caller: Caller, item_id: str) -> StoredItem:
+    """Read an item with its annotations. Only staff see drafts."""
+    document = engine.library.get(item_id)
+    if document.item.draft and caller.role not in (*STAFF, "admin"):
+        raise NotFoundError(f"there is no item {item_id!r}")
+    return StoredItem(document.item, document.annotations)
+
+
+@route("DELETE", "/items/<path:item_id>", EDITORS)
+def remove_item(engine: Engine, item_id: str) -> None:
+    """Remove an item with its chapters. Profiles lose what was learned from it."""
+    engine.library.remove(item_id)
+
+
+@route("POST", "/relink", EDITORS)
+def relink_items(engine: Engine) -> Relinked:
+    """Link all stored text again with today's knowledge. Editors' decisions stand."""
+    return Relinked(sum(engine.library.relink(ids) for ids in batches(engine.library.ids(), 500)))
