@@ -1,10 +1,9 @@
 """Fit one viewer's concept weights and source items to their history."""
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from linkedtv.profiles.leaning import Leaning, fit_leaning
-from linkedtv.profiles.weighing import fading, latest, liking, steps_back, strongest
+from linkedtv.profiles.weighing import Rows, fading, latest, liking, steps_back, strongest, take_rows
 from linkedtv.recommend.model import Audience, Catalogue, Fit, Floats, History, Numbers
 
 MAX_CONCEPTS = 300
@@ -34,7 +33,7 @@ def focus_of(degrees: Floats) -> float:
 def fit_profile(history: History, catalogue: Catalogue, audience: Audience, barred: np.ndarray) -> Fit:
     """Learn the weights. `barred` holds the columns that must get none."""
     history = latest(history)
-    links = audience.neighbours[history.items]
+    links = take_rows(audience.neighbours, history.items)
     leaning = fit_leaning(history, links, catalogue, audience.prior, barred)
     return Fit(
         *_fit_weights(leaning, catalogue, audience.taste),
@@ -54,20 +53,19 @@ def _fit_weights(leaning: Leaning, catalogue: Catalogue, taste: Floats) -> tuple
     return leaning.concepts[kept], weights[kept] * leaning.confidence
 
 
-def _fit_sources(history: History, links: csr_array) -> tuple[Numbers, Floats]:
+def _fit_sources(history: History, links: Rows) -> tuple[Numbers, Floats]:
     """The items whose neighbours count. The last few say most about what comes next."""
-    if not links.nnz:
-        return history.items[:0], history.interest[:0]
     recency = SOURCE_FLOOR * fading(history.seconds) + (1 - SOURCE_FLOOR) * np.exp(
         -steps_back(history.seconds) / SOURCE_STEPS
     )
     say = liking(history.interest, SOURCE_NEUTRAL, SOURCE_DISLIKE) * history.emphasis * recency
-    lengths = np.sqrt(links.power(2).sum(axis=1))
+    entries = np.repeat(np.arange(len(say)), np.diff(links.values.indptr))
+    lengths = np.sqrt(np.bincount(entries, links.values.data**2, len(say)))
     kept = strongest(np.abs(say) * lengths, MAX_SOURCES)
     if not len(kept):
         return kept, say[kept]
-    totals = links.T @ np.bincount(kept, say[kept], len(say))
-    totals[history.items] = 0
-    # The more the sources agree, the less each one weighs, so that a long history does not drown the concepts.
+    totals = np.bincount(kept, say[kept], len(say)) @ links.values
+    totals[np.isin(links.columns, history.items, kind="table")] = 0
+    # The more the sources agree, the less each one weighs, or a long history would drown the concepts.
     agreement = np.abs(totals).max() / np.average(lengths[kept], weights=np.abs(say[kept]))
     return history.items[kept], say[kept] / (1 + agreement / HALF_AGREEMENT)

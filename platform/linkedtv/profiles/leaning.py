@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csr_array
 
-from linkedtv.profiles.weighing import fading, liking, strongest
+from linkedtv.profiles.weighing import Rows, fading, liking, strongest, take_rows
 from linkedtv.recommend.model import Catalogue, Floats, History, Numbers
 
 NEUTRAL = 0.25
@@ -21,6 +20,7 @@ SMOOTHING = 3.5
 SMOOTHING_ITEMS = 200
 HALF_SMOOTHING = 3
 INDIRECT = 0.7
+LEAST_DIRECT = 0.5
 
 RARE_SHARE = 0.003
 CHANCE_MATCHES = 0.15
@@ -42,7 +42,7 @@ class Leaning:
 
 
 def fit_leaning(
-    history: History, links: csr_array, catalogue: Catalogue, prior: Floats, barred: np.ndarray
+    history: History, links: Rows, catalogue: Catalogue, prior: Floats, barred: np.ndarray
 ) -> Leaning:
     """`links` holds the neighbours of the history's items, a row for each entry."""
     # A mere look counts only beside a real like: alone it says nothing.
@@ -51,20 +51,17 @@ def fit_leaning(
     mass = float(np.abs(say).sum())
     pull = _shares(say * _telling(history.items, catalogue, prior))
     likes = np.maximum(pull, 0)
-    rows = catalogue.degrees[history.items].T
-    liked, disliked = rows @ likes, rows @ _dislikes(pull)
-    smoothed = liked
-    if links.nnz:
-        smoothed = liked + _lent(likes * SMOOTHING * mass / (mass + HALF_SMOOTHING), links, catalogue, prior)
+    neighbours, lent = _lent(likes * SMOOTHING * mass / (mass + HALF_SMOOTHING), links, catalogue, prior)
+    concepts, degrees = take_rows(catalogue.degrees, np.concatenate([history.items, neighbours]))
+    pulls = np.zeros((degrees.shape[0], 3))
+    pulls[: len(pull), 0], pulls[: len(pull), 1], pulls[len(pull) :, 2] = likes, _dislikes(pull), lent
+    liked, disliked, borrowed = (degrees.T @ pulls).T
 
-    found = (smoothed > 0) | (disliked > 0)
-    found[barred] = False
-    concepts = np.flatnonzero(found)
     counts = catalogue.items_per_concept[concepts]
-    liked, disliked = liked[concepts], disliked[concepts]
-    # Other viewers may add to a concept or cancel it, but never turn its sign.
+    # Other viewers may add to a concept or weaken it, but never turn its sign.
     trust = np.where(liked > 0, 1, INDIRECT * (disliked == 0) * (counts > 1))
-    evidence = trust * np.maximum(smoothed[concepts], liked * (disliked > 0)) - disliked
+    evidence = trust * np.maximum(liked + borrowed, liked * LEAST_DIRECT) - disliked
+    evidence[np.isin(concepts, barred)] = 0
     if not evidence.any():
         return Leaning(concepts[:0], evidence[:0], 0.0)
     # The four imagined items keep a concept from seeming universal in a tiny catalogue.
@@ -89,15 +86,12 @@ def _dislikes(pull: Floats) -> Floats:
     return dislikes * DISLIKE / (float(dislikes.sum()) or 1.0) ** DISLIKE_RARITY_POWER
 
 
-def _lent(likes: Floats, links: csr_array, catalogue: Catalogue, prior: Floats) -> Floats:
-    """Evidence from the concepts of the liked items' neighbours."""
-    reached = links.T @ likes
-    items = np.flatnonzero(reached != 0)
-    pull = reached[items] * _telling(items, catalogue, prior)
+def _lent(likes: Floats, links: Rows, catalogue: Catalogue, prior: Floats) -> tuple[Numbers, Floats]:
+    """The neighbours of the liked items, and the pull that each one gets from them."""
+    pull = (likes @ links.values) * _telling(links.columns, catalogue, prior)
     kept = strongest(np.abs(pull), SMOOTHING_ITEMS)
-    linked = likes[np.diff(links.indptr) > 0].sum()
-    evidence: Floats = catalogue.degrees[items[kept]].T @ (linked * _shares(pull[kept]))
-    return evidence
+    linked = likes[np.diff(links.values.indptr) > 0].sum()
+    return links.columns[kept], linked * _shares(pull[kept])
 
 
 def _rarity(share: Floats, mass: float) -> Floats:

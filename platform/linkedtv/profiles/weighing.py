@@ -1,6 +1,9 @@
 """How much say an entry of a history has, and how a list is cut. Both fits share these."""
 
+from typing import NamedTuple
+
 import numpy as np
+from scipy.sparse import csr_array
 
 from linkedtv.recommend.model import Floats, History, Numbers
 
@@ -12,6 +15,26 @@ FADING_DAYS = 30
 FADING_ENTRIES = 400
 FADING_POWER = 0.4
 BREAK_ENTRIES = 3
+
+
+class Rows(NamedTuple):
+    """Some rows of a wide matrix, without the columns that they leave empty."""
+
+    columns: Numbers
+    values: csr_array
+
+
+def take_rows(matrix: csr_array, rows: Numbers) -> Rows:
+    """Sums over the result cost nothing for the rest of the catalogue."""
+    wide = matrix[rows]
+    # One plain sort of column and position together is several times faster than np.unique.
+    keys = np.sort(wide.indices.astype(np.int64) << 32 | np.arange(wide.nnz))
+    columns = keys >> 32
+    first = np.ones(wide.nnz, dtype=bool)
+    first[1:] = columns[1:] != columns[:-1]
+    narrow = np.empty_like(wide.indices)
+    narrow[keys & 0xFFFFFFFF] = np.cumsum(first) - 1
+    return Rows(columns[first], csr_array((wide.data, narrow, wide.indptr), shape=(len(rows), first.sum())))
 
 
 def select(history: History, entries: Numbers) -> History:

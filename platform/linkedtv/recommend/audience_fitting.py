@@ -8,7 +8,7 @@ from scipy.sparse import coo_array, csr_array, diags_array
 from scipy.sparse.linalg import lsqr
 
 from linkedtv.profiles.leaning import fit_leaning
-from linkedtv.profiles.weighing import DAY, latest, liking, select, strongest
+from linkedtv.profiles.weighing import DAY, latest, liking, select, strongest, take_rows
 from linkedtv.recommend.model import Audience, Catalogue, Floats, History, Numbers
 from linkedtv.recommend.neighbour_fitting import fit_neighbours
 
@@ -99,7 +99,8 @@ def _mean_leaning(
     sample = histories[:: 1 + len(histories) // TASTE_VIEWERS]
     total = np.zeros(catalogue.degrees.shape[1])
     for history in sample:
-        leaning = fit_leaning(history, neighbours[history.items], catalogue, prior, np.empty(0, np.intp))
+        links = take_rows(neighbours, history.items)
+        leaning = fit_leaning(history, links, catalogue, prior, np.empty(0, np.intp))
         total[leaning.concepts] += leaning.weights * leaning.confidence
     return total / len(sample)
 

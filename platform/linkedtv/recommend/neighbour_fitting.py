@@ -1,6 +1,7 @@
 """Learn which items are liked after which, by ridge regression on blocks of related items."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,8 +13,9 @@ from linkedtv.recommend.model import Floats, History, Numbers
 
 MAX_LINKS = 1_500_000
 LINKS_PER_ITEM = 175
-BLOCK_ITEMS = 3_500
-BLOCK_SOURCES = 2_000
+LEAST_LINK = 1e-4
+BLOCK_ITEMS = 2_000
+BLOCK_SOURCES = 1_300
 
 SEEN_NEUTRAL = 0.6
 SEEN_DISLIKE = 0.2
@@ -22,28 +24,39 @@ TOGETHER_STEPS = 10
 FOLLOWING_STEPS = 45
 BACKWARDS = 0.2
 ANY_DISTANCE = 0.12
-LIKENESS = 8.0
+LIKENESS = 0.08
 RIDGE = 100.0
 RIDGE_VIEWERS = 700
 POPULARITY_POWER = -0.25
 TYPICAL_LINK = 1.15
 
-Square = NDArray[np.float32]
+Singles = NDArray[np.float32]
+
+
+class Trail(NamedTuple):
+    """A history with three rows of values: how far each item was seen, how far liked, and how long ago."""
+
+    items: Numbers
+    values: Singles
 
 
 def fit_neighbours(histories: Sequence[History], seen: csr_array, features: csr_array) -> csr_array:
     """Link items to items. `seen` is viewers by items; `features` has a row of unit length for each item."""
     viewers = seen.sum(axis=0)
-    steps = [steps_back(history.seconds).astype(np.float32) for history in histories]
-    ridge = RIDGE * np.sqrt(len(histories) / RIDGE_VIEWERS)
-    limit = min(LINKS_PER_ITEM, MAX_LINKS // len(viewers))
+    trails = [_trail(history) for history in histories]
+    ridge = RIDGE * (len(histories) / RIDGE_VIEWERS) ** 0.5
+    limits = np.minimum(LINKS_PER_ITEM, MAX_LINKS * np.sqrt(viewers) // np.sqrt(viewers).sum()).astype(
+        np.intp
+    )
+    features = features.astype(np.float32)
     parts = []
     for block, sources in _blocks(seen):
-        together, following = _count_pairs(histories, steps, block, len(viewers))
-        likeness = (features[block] @ features[block].T).astype(np.float32).toarray()
-        likeness *= LIKENESS * ridge / RIDGE
-        weights = _solve(together + likeness, following + likeness, ridge, sources)
-        rows, columns = _strongest_in_rows(weights, limit)
+        together, following = _count_pairs(trails, block, len(viewers))
+        likeness = (features[block] * (LIKENESS * ridge) @ features[block].T).toarray()
+        together += likeness
+        following += likeness
+        weights = _solve(together, following, ridge, sources)
+        rows, columns = _strongest_in_rows(weights, limits[block[:sources]])
         parts.append((weights[rows, columns], block[rows], block[columns]))
     values, rows, columns = map(np.concatenate, zip(*parts, strict=True))
     values = values * viewers[rows] ** POPULARITY_POWER
@@ -76,51 +89,50 @@ def _blocks(seen: csr_array) -> Iterator[tuple[Numbers, int]]:
         yield np.concatenate([sources, order[~np.isin(order, sources)]])[:BLOCK_ITEMS], len(sources)
 
 
-def _count_pairs(
-    histories: Sequence[History], steps: Sequence[Square], block: Numbers, items: int
-) -> tuple[Square, Square]:
+def _trail(history: History) -> Trail:
+    seen = liking(history.interest, SEEN_NEUTRAL, SEEN_DISLIKE) * history.emphasis
+    liked = liking(history.interest, LIKED_NEUTRAL, 0) * history.emphasis
+    return Trail(history.items, np.array([seen, liked, steps_back(history.seconds)], dtype=np.float32))
+
+
+def _count_pairs(trails: Sequence[Trail], block: Numbers, items: int) -> tuple[Singles, Singles]:
     """How often two items were seen close together, and how often one was liked after the other."""
     place = np.full(items, -1)
     place[block] = np.arange(len(block))
     together, following = np.zeros((2, len(block), len(block)), dtype=np.float32)
-    for history, back in zip(histories, steps, strict=True):
-        inside = np.flatnonzero(place[history.items] >= 0)
-        if not len(inside):
+    for trail in trails:
+        places = place[trail.items]
+        inside = places >= 0
+        if not inside.any():
             continue
-        places, interest, emphasis = (
-            place[history.items[inside]],
-            history.interest[inside],
-            history.emphasis[inside],
-        )
-        seen = (liking(interest, SEEN_NEUTRAL, SEEN_DISLIKE) * emphasis).astype(np.float32)
-        liked = (liking(interest, LIKED_NEUTRAL, 0) * emphasis).astype(np.float32)
-        later = back[inside, None] - back[inside]
+        seen, liked, back = trail.values[:, inside]
+        later = back[:, None] - back
         distance = np.abs(later)
+        direction = (1 + BACKWARDS) / 2 + (1 - BACKWARDS) / 2 * np.sign(later)
         close = ANY_DISTANCE + np.exp(distance / -TOGETHER_STEPS)
-        next_up = ANY_DISTANCE + np.exp(distance / -FOLLOWING_STEPS) * (
-            (1 + BACKWARDS) / 2 + (1 - BACKWARDS) / 2 * np.sign(later)
-        )
-        cells = (places[:, None] * len(block) + places).ravel()
-        np.add.at(together.ravel(), cells, (close * np.outer(seen, seen)).ravel())
-        np.add.at(following.ravel(), cells, (next_up * np.outer(seen, liked)).ravel())
+        next_up = ANY_DISTANCE + np.exp(distance / -FOLLOWING_STEPS) * direction
+        cells = (places[inside, None] * len(block) + places[inside]).ravel()
+        np.add.at(together.ravel(), cells, (close * seen[:, None] * seen).ravel())
+        np.add.at(following.ravel(), cells, (next_up * seen[:, None] * liked).ravel())
     return together, following
 
 
-def _solve(together: Square, following: Square, ridge: float, sources: int) -> Square:
+def _solve(together: Singles, following: Singles, ridge: float, sources: int) -> Singles:
     """The sources' rows of a ridge regression in which no item may predict itself, as in EASE."""
     together[np.diag_indices_from(together)] += ridge
     inverse = inv(together, overwrite_a=True, check_finite=False, assume_a="pos")
     self_weights = np.einsum("ij,ij->j", inverse, following)
     following[np.diag_indices_from(following)] -= self_weights / inverse.diagonal()
-    weights: Square = inverse[:sources] @ following
+    weights: Singles = inverse[:sources] @ following
     np.fill_diagonal(weights, 0)
     return weights
 
 
-def _strongest_in_rows(weights: Square, limit: int) -> tuple[Numbers, ...]:
+def _strongest_in_rows(weights: Singles, limits: Numbers) -> tuple[Numbers, ...]:
     sizes = np.abs(weights)
-    cut = np.partition(sizes, -limit - 1)[:, [-limit - 1]] if sizes.shape[1] > limit else 0
-    return np.nonzero(sizes > np.maximum(cut, 1e-6))
+    # A row's smallest size is the zero on the diagonal, so a short row is kept whole.
+    cuts = np.sort(sizes)[np.arange(len(sizes)), np.maximum(sizes.shape[1] - limits - 1, 0)]
+    return np.nonzero(sizes > np.maximum(cuts, LEAST_LINK * sizes.max())[:, None])
 
 
 def _calibrated(links: csr_array, viewers: Floats) -> csr_array:
