@@ -38,9 +38,13 @@ class Session(ExitStack):
 
     def own_engine(self) -> "Engine":
         """For the commands that cannot share the store."""
+        self.own_folder()
+        return self._open_engine()
+
+    def own_folder(self) -> None:
+        """Hold the folder until the session closes."""
         if server := self._claim_folder():
             raise ConflictError(f"a server at {server.url} already uses {self.folder.path}; stop it first")
-        return self._open_engine()
 
     def _claim_folder(self) -> RemoteApi | None:
         """Take the folder's lock, or return the server that holds it. Another command is waited for."""

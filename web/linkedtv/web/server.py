@@ -1,17 +1,31 @@
-"""Serve the application with granian, in this one process."""
+"""Serve the application with granian: one worker process, which owns the store, under a supervisor."""
 
 import json
+import multiprocessing
+import multiprocessing.util
+import os
 import socket
+import sys
 from collections.abc import Callable
+from contextlib import ExitStack
+from functools import partial
+from threading import Thread
+from typing import TYPE_CHECKING
 
+from granian import Granian
 from granian.constants import Interfaces
 from granian.log import LogLevels
-from granian.server import MTServer
 
-from linkedtv.engine import Engine
-from linkedtv.errors import UnavailableError
-from linkedtv.folder import write_privately
-from linkedtv.web.app import create_app
+from linkedtv.errors import LinkedTVError, UnavailableError
+from linkedtv.folder import DataFolder, write_privately
+
+if TYPE_CHECKING:
+    from flask import Flask
+
+    from linkedtv.engine import Engine
+
+Prepare = Callable[["Engine", str], None]
+"""Runs in the worker before the first request, with the server's address."""
 
 _THREADS = 16
 
@@ -28,14 +42,11 @@ def free_address(host: str, port: int) -> tuple[str, int]:
         ) from error
 
 
-def serve(
-    engine: Engine, host: str, port: int, announce: Callable[[str], None], *, demo: bool = False
-) -> None:
-    """Return after SIGINT or SIGTERM, once the requests under way are answered."""
-    app = create_app(engine, demo=demo)
+def serve(folder: DataFolder, host: str, port: int, prepare: Prepare, *, demo: bool = False) -> None:
+    """Return after SIGINT or SIGTERM, once the requests under way are answered and all is stored."""
     reachable = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
     url = f"http://[{reachable}]:{port}" if ":" in reachable else f"http://{reachable}:{port}"
-    server = MTServer(
+    server = Granian(
         "linkedtv",
         host,
         port,
@@ -43,15 +54,32 @@ def serve(
         blocking_threads=_THREADS,
         log_level=LogLevels.error,
     )
+    server.serve(target_loader=partial(_start_worker, folder, url, prepare, demo), wrap_loader=False)
 
-    def publish_address() -> None:
-        write_privately(
-            engine.folder.server_file, json.dumps({"url": url, "token": engine.tokens.local}).encode()
-        )
-        announce(url)
 
-    server.on_startup(publish_address)
+def _start_worker(folder: DataFolder, url: str, prepare: Prepare, demo: bool) -> "Flask":
+    from linkedtv.engine import Engine
+    from linkedtv.web.app import create_app
+
+    Thread(target=_die_with_supervisor, daemon=True).start()
+    opened = ExitStack()
+    # atexit does not run in a forked process.
+    multiprocessing.util.Finalize(None, opened.close, exitpriority=100)
     try:
-        server.serve(target_loader=lambda: app, wrap_loader=False)
-    finally:
-        engine.folder.server_file.unlink(missing_ok=True)
+        opened.enter_context(folder.lock())
+        engine = Engine(folder)
+        opened.callback(engine.close)
+        app = create_app(engine, demo=demo)
+        write_privately(folder.server_file, json.dumps({"url": url, "token": engine.tokens.local}).encode())
+        opened.callback(folder.server_file.unlink, missing_ok=True)
+        prepare(engine, url)
+    except LinkedTVError as error:
+        sys.exit(f"Error: {error}")
+    return app
+
+
+def _die_with_supervisor() -> None:
+    """After `kill -9` of the supervisor, an orphan would keep the folder and the port."""
+    if supervisor := multiprocessing.parent_process():
+        supervisor.join()
+        os._exit(1)

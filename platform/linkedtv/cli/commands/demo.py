@@ -2,6 +2,7 @@
 
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
 
 import click
 
@@ -9,13 +10,15 @@ from linkedtv.cli.output import tell
 from linkedtv.cli.session import Session
 from linkedtv.errors import UnavailableError
 
+if TYPE_CHECKING:
+    from linkedtv.engine import Engine
+
 
 @click.command("demo")
 @click.option("--port", type=click.IntRange(0, 65535), help="Otherwise 8000, or a free one if that is taken.")
 @click.pass_obj
 def command(session: Session, port: int | None) -> None:
     """Serve sample content and viewers, from a temporary folder."""
-    from linkedtv.cli.sample_data import load_samples
     from linkedtv.web.server import free_address, serve
 
     try:
@@ -26,13 +29,14 @@ def command(session: Session, port: int | None) -> None:
         address = free_address("127.0.0.1", 0)
     session.path = Path(session.enter_context(TemporaryDirectory(prefix="linkedtv-demo-")))
     tell("Loading the sample bulletins and viewers...")
-    engine = session.own_engine()
+    serve(session.folder, *address, _fill_and_announce, demo=True)
+
+
+def _fill_and_announce(engine: "Engine", url: str) -> None:
+    from linkedtv.cli.sample_data import load_samples
+
     load_samples(engine)
-
-    def announce(url: str) -> None:
-        tell(
-            f"For commands, set LINKEDTV_DATA={session.path}. Ctrl+C stops the demo and removes that folder."
-        )
-        click.echo(f"Open {url}/")
-
-    serve(engine, *address, announce, demo=True)
+    tell(
+        f"For commands, set LINKEDTV_DATA={engine.folder.path}. Ctrl+C stops the demo and removes that folder."
+    )
+    click.echo(f"Open {url}/")

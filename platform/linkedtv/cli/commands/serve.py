@@ -1,9 +1,14 @@
 """linkedtv serve"""
 
+from typing import TYPE_CHECKING
+
 import click
 
 from linkedtv.cli.output import tell
 from linkedtv.cli.session import Session
+
+if TYPE_CHECKING:
+    from linkedtv.engine import Engine
 
 
 @click.command("serve")
@@ -16,5 +21,11 @@ def command(session: Session, host: str, port: int) -> None:
     """Serve the API, the SPARQL endpoint and the pages."""
     from linkedtv.web.server import free_address, serve
 
-    engine = session.own_engine()
-    serve(engine, *free_address(host, port), lambda url: tell(f"Serving {session.folder.path} at {url}"))
+    # Only a check: the worker takes the folder for itself.
+    with session:
+        session.own_folder()
+    serve(session.folder, *free_address(host, port), _announce)
+
+
+def _announce(engine: "Engine", url: str) -> None:
+    tell(f"Serving {engine.folder.path} at {url}")
