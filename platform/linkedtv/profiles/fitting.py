@@ -13,7 +13,8 @@ NARROW_LENGTH = 1.5
 FOCUS_POWER = 0.6
 
 SHARED_TASTE = 2.7
-REACH_POWER = 0.3
+REACH_POWER = 0.35
+LONE_REACH = 0.03
 LEAST_WEIGHT = 0.01
 
 SOURCE_NEUTRAL = 0.4
@@ -49,7 +50,9 @@ def _fit_weights(leaning: Leaning, catalogue: Catalogue, taste: Floats) -> tuple
     weights = leaning.weights - np.clip(SHARED_TASTE * taste[leaning.concepts], 0, most_shared)
     sizes = np.abs(weights)
     sizes[sizes < LEAST_WEIGHT * sizes.max(initial=0)] = 0
-    kept = strongest(sizes * catalogue.items_per_concept[leaning.concepts] ** REACH_POWER, MAX_CONCEPTS)
+    # A concept that no second item has lifts nothing yet, so it gets only the room that is left.
+    reach = (catalogue.items_per_concept[leaning.concepts] - 1 + LONE_REACH) ** REACH_POWER
+    kept = strongest(sizes * reach, MAX_CONCEPTS)
     return leaning.concepts[kept], weights[kept] * leaning.confidence
 
 
