@@ -15,7 +15,7 @@ from linkedtv.knowledge.names import key_of
 from linkedtv.knowledge.starter_layer import starter_layer
 
 MAX_REDIRECTS = 8
-_CACHED_ENTITIES = 20_000
+_CACHED_ENTITIES = 4_000
 # Layers add to these. Of any other kind of fact, the newest layer that has it wins.
 _ADDED_UP = (kinds.RELATION, kinds.WIKI_LINK, kinds.INCOMING, kinds.NAMES, kinds.TWIN, kinds.SAME)
 _STARTER_FAME = 4.0
@@ -34,7 +34,7 @@ class Entity:
 class KnowledgeBase:
     """A view of the folder as it was when opened. Threads may share it.
 
-    `canonical`, `describe`, `superclasses` and `suggest` speak in IRIs. `resolve`, `facts` and `names`
+    `canonical`, `describe`, `superclasses` and `suggest` speak in IRIs. The other methods
     serve the linker, and speak in the ids of `iris`.
     """
 
@@ -83,8 +83,10 @@ class KnowledgeBase:
         key = key_of(prefix)
         if not key or limit < 1:
             return []
-        found = {self.resolve(entity) for layer in self._layers for entity in layer.completions(key, limit)}
-        pages = [entity for entity in sorted(found) if kinds.MEANING not in self.facts(entity)]
+        found = (entity for layer in self._layers for entity in layer.completions(key, limit))
+        pages = [
+            page for page in dict.fromkeys(map(self.resolve, found)) if kinds.MEANING not in self.facts(page)
+        ]
         pages.sort(key=lambda entity: -self._fit(entity, key, lang))
         return [self.describe(iri_of(entity)) for entity in pages[:limit]]
 
@@ -129,6 +131,10 @@ class KnowledgeBase:
             continues |= longer
         return names, continues
 
+    def keys(self, prefix: str, limit: int) -> list[str]:
+        """Keys that begin so: all of them, unless there are `limit` or more."""
+        return [key for layer in self._layers for key in layer.keys(prefix, limit)]
+
     def is_given_name(self, word: str) -> bool:
         return any(layer.is_given_name(word) for layer in self._layers)
 
@@ -162,7 +168,12 @@ class KnowledgeBase:
     def _fit(self, entity: str, key: str, lang: str) -> float:
         facts = self.facts(entity)
         label = key_of(facts.get(kinds.LABEL + lang, [""])[0] or title_of(entity))
-        return fame_in(facts) + _STARTER_FAME * (kinds.STARTER in facts) + 3 * label.startswith(key) + 3 * (label == key)
+        return (
+            fame_in(facts)
+            + _STARTER_FAME * (kinds.STARTER in facts)
+            + 3 * label.startswith(key)
+            + 3 * (label == key)
+        )
 
 
 def types_in(facts: Facts) -> list[str]:

@@ -6,7 +6,9 @@ import gzip
 import math
 import re
 import zlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import BinaryIO
@@ -16,7 +18,7 @@ from pyoxigraph import Quad, RdfFormat, parse
 from linkedtv.errors import InputError, TooLargeError
 
 MAX_LINE_BYTES = 1 << 20
-_BLOCK_BYTES = 1 << 16
+_BLOCK_BYTES = 1 << 18
 _EXAMPLES = 3
 _DUMP_NAME = re.compile(r"[^.].*\.(ttl|nt|tsv)(\.gz|\.bz2|\.bzip2)?", re.I)
 _OPENERS: dict[str, Callable[[BinaryIO], gzip.GzipFile | bz2.BZ2File]] = {
@@ -59,6 +61,17 @@ def holds_anchors(path: Path) -> bool:
 
 def read_blocks(path: Path, advance: Callable[[int], object]) -> Iterator[tuple[int, bytes]]:
     """Whole lines, many at a time, with the number of the first. `advance` hears of bytes read from disk."""
+    # Unpacking needs no GIL, so the next block is made ready while this one is parsed.
+    with closing(_unpack(path)) as blocks, ThreadPoolExecutor(1) as unpacker:
+        ahead = unpacker.submit(next, blocks, None)
+        while ready := ahead.result():
+            ahead = unpacker.submit(next, blocks, None)
+            line, block, size = ready
+            yield line, block
+            advance(size)
+
+
+def _unpack(path: Path) -> Generator[tuple[int, bytes, int], None, None]:
     line, position = 1, 0
     try:
         with path.open("rb") as file:
@@ -74,9 +87,8 @@ def read_blocks(path: Path, advance: Callable[[int], object]) -> Iterator[tuple[
                 if line == 1 and block.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
                     raise InputError(f"{path}: is UTF-16; save it as UTF-8")
                 block = block.removeprefix(codecs.BOM_UTF8) + rest
-                yield line, block
+                yield line, block, file.tell() - position
                 line += block.count(b"\n")
-                advance(file.tell() - position)
                 position = file.tell()
     except (OSError, EOFError, zlib.error) as error:
         raise InputError(f"{path}: cannot be read to its end ({error}); download or copy it again") from error

@@ -125,7 +125,7 @@ def _load(database: sqlite3.Connection, dump: DumpReport, advance: Callable[[int
     if dump.invalid > dump.statements:
         raise InputError(
             f"{dump.path}, {dump.examples[0]}. Most lines are invalid, so nothing was imported; "
-            "a dump is N-Triples in UTF-8, one statement a line with whole IRIs, or anchor counts parted by tabs"
+            "a dump is UTF-8 N-Triples, one statement a line with whole IRIs, or anchor counts parted by tabs"
         )
     if not dump.statements:
         raise InputError(f"{dump.path}: holds no statements; download or copy it again, or leave it out")

@@ -16,7 +16,7 @@ GERMAN = FOREIGN + "http://de.dbpedia.org/resource/"
 WIKIDATA = FOREIGN + "http://www.wikidata.org/entity/"
 MAX_LENGTH = 2000
 
-_PLAIN = re.compile(r"http://dbpedia\.org/resource/([A-Z0-9][-A-Za-z0-9_(),.'&:!]*+(?<!_))").fullmatch
+_PLAIN = re.compile(r"http://dbpedia\.org/resource/([^\W_][-\w(),.'&:!–]*+(?<!_))").fullmatch
 _DBPEDIA = re.compile(r"https?://(?:(?:www|en|live|(de))\.)?dbpedia\.org/(?:resource|page)/([^#]*)", re.I)
 _WIKIPEDIA = re.compile(r"(?:https?://)?(?:en|(de))\.(?:m\.)?wikipedia\.org/(?:wiki/([^#?]*)|w/)", re.I)
 _WIKIDATA = re.compile(
@@ -36,7 +36,8 @@ def entity_id(spelling: str) -> str:
     if len(spelling) > MAX_LENGTH:
         raise InputError(f"the entity {spelling[:60]!r}... is longer than {MAX_LENGTH} characters")
     if plain := _PLAIN(spelling):
-        return plain[1]
+        name = plain[1]
+        return name[0].upper() + name[1:] if name.isascii() else _local_name(name)
     try:
         return _parse(spelling.strip().removeprefix("<").removesuffix(">"))
     except ValueError as error:

@@ -29,6 +29,8 @@ STARTER = "k"  # "name" or "concept", then the starter's own types
 # Where a name comes from.
 FULL, SHORT, ALIAS, CASELESS_ALIAS, ANCHOR, CURATED = range(6)
 
+LAST_CHARACTER = "\U0010ffff"
+
 Facts = dict[str, list[Any]]
 
 
@@ -46,6 +48,9 @@ class Layer(Protocol):
 
     def names(self, key: str) -> tuple[list[Name], bool]:
         """The names under a key, and whether longer keys begin with its words."""
+
+    def keys(self, prefix: str, limit: int) -> list[str]:
+        """The first keys that begin so."""
 
     def completions(self, prefix: str, limit: int) -> list[str]:
         """Entities with a name whose key begins so, the best known first."""
@@ -87,8 +92,14 @@ class StoredLayer:
             return [Name(*name) for name in json.loads(rows[0][0])], len(rows) > 1
         return [], bool(rows)
 
+    def keys(self, prefix: str, limit: int) -> list[str]:
+        bounds = prefix, prefix + LAST_CHARACTER, limit
+        return [
+            row[0] for row in self._ask("SELECT key FROM names WHERE key >= ? AND key < ? LIMIT ?", *bounds)
+        ]
+
     def completions(self, prefix: str, limit: int) -> list[str]:
-        bounds = prefix, prefix + "\U0010ffff", limit
+        bounds = prefix, prefix + LAST_CHARACTER, limit
         known = self._ask(
             "SELECT entity FROM prominent WHERE key >= ? AND key < ? ORDER BY fame DESC LIMIT ? * 3", *bounds
         )

@@ -4,7 +4,28 @@ import re
 import unicodedata
 
 LEGAL_FORMS = frozenset(
-    "ag bv co company corp corporation gmbh inc incorporated kg kgaa limited llc lp ltd nv plc sa se spa".split()
+    [
+        "ag",
+        "bv",
+        "co",
+        "company",
+        "corp",
+        "corporation",
+        "gmbh",
+        "inc",
+        "incorporated",
+        "kg",
+        "kgaa",
+        "limited",
+        "llc",
+        "lp",
+        "ltd",
+        "nv",
+        "plc",
+        "sa",
+        "se",
+        "spa",
+    ]
 )
 MAX_KEY_LENGTH = 100
 
@@ -12,7 +33,7 @@ _SPELLED_OUT = {
     **dict.fromkeys("'’‘ʼ`´.\xad", ""),
     **{"&": " and ", "ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"},
 }
-_TRANSLATION = str.maketrans(_SPELLED_OUT)
+_ODD = re.compile(f"[{''.join(_SPELLED_OUT)}]").sub
 _ACCENTS = re.compile(r"[\u0300-\u036f]")
 _WORDS = re.compile(r"[^\W_]+").findall
 _SIMPLE = re.compile(r"[A-Za-z0-9]++(?: [A-Za-z0-9]++)*+").fullmatch
@@ -22,10 +43,14 @@ def key_of(name: str) -> str:
     """`U.S.` gives `us`, `Moody's` gives `moodys`, and `Baden-Württemberg` gives `baden wurttemberg`."""
     if _SIMPLE(name):
         return name.lower()
-    name = name.casefold().translate(_TRANSLATION)
+    name = _ODD(_spell_out, name.casefold())
     if not name.isascii():
         name = _ACCENTS.sub("", unicodedata.normalize("NFKD", name)).casefold()
     return " ".join(_WORDS(name))
+
+
+def _spell_out(character: re.Match[str]) -> str:
+    return _SPELLED_OUT[character[0]]
 
 
 def short_name(label: str) -> str:

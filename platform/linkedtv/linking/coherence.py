@@ -5,7 +5,7 @@ from collections import Counter
 
 from linkedtv.knowledge.iris import title_of
 from linkedtv.knowledge.names import key_of
-from linkedtv.linking.lexicon import Sense
+from linkedtv.linking.senses import Sense
 from linkedtv.linking.spotting import Document, Spot
 from linkedtv.linking.traits import Sort, Traits
 

@@ -8,7 +8,8 @@ from math import log
 
 from linkedtv.knowledge.iris import entity_id
 from linkedtv.knowledge.names import key_of
-from linkedtv.linking.lexicon import Lexicon, Sense
+from linkedtv.linking.lexicon import Lexicon
+from linkedtv.linking.senses import Sense
 from linkedtv.linking.spotting import MAX_WORDS, Document, Spot
 from linkedtv.linking.traits import Sort, traits_of
 from linkedtv.linking.words import Case, Gap

@@ -15,12 +15,13 @@ def _keys(words: str) -> frozenset[str]:
 # These stand before the name of a person.
 HONORIFICS = _keys("mr mrs ms miss dr herr herrn")
 TITLES = HONORIFICS | _keys(
-    """prof professor sir dame lord lady king queen prince princess pope president premier
-    minister chancellor secretary senator sen rep representative congressman congresswoman governor gov mayor
-    chairman chairwoman chair chief ceo director spokesman spokeswoman spokesperson leader judge justice general
-    gen colonel col captain sergeant ambassador bishop archbishop coach commissioner officer analyst economist
-    frau präsident präsidentin präsidenten kanzler kanzlerin bundeskanzler bundeskanzlerin ministerin
-    ministerpräsident chef chefin sprecher sprecherin trainer könig königin papst richter richterin"""
+    """prof professor sir dame lord lady king queen prince princess pope president premier minister
+    chancellor secretary senator sen rep representative congressman congresswoman governor gov chairman
+    chairwoman chair chief ceo director spokesman spokeswoman spokesperson leader judge justice mayor
+    general gen colonel col captain sergeant ambassador bishop archbishop coach commissioner officer
+    analyst economist frau präsident präsidentin präsidenten kanzler kanzlerin bundeskanzler
+    bundeskanzlerin ministerin ministerpräsident chef chefin sprecher sprecherin trainer könig königin
+    papst richter richterin"""
 )
 # These are part of the name: "Queen Elizabeth".
 RANKS = _keys("sir dame lord lady king queen prince princess pope könig königin papst")
@@ -28,8 +29,8 @@ RANKS = _keys("sir dame lord lady king queen prince princess pope könig königi
 OFFICES = _keys("prime vice deputy foreign finance defence defense interior former acting senior executive")
 DATES = _keys(
     """monday tuesday wednesday thursday friday saturday sunday january february march april may june july
-    august september october november december jan feb aug sept oct nov dec montag dienstag mittwoch donnerstag
-    freitag samstag sonnabend sonntag januar februar märz mai juni juli oktober dezember"""
+    august september october november december jan feb aug sept oct nov dec montag dienstag mittwoch
+    donnerstag freitag samstag sonnabend sonntag januar februar märz mai juni juli oktober dezember"""
 )
 _ENGLISH_ENDINGS = (
     ("ies", "y"),
@@ -49,6 +50,7 @@ _GERMAN_ENDINGS = (
 )
 _GERMAN_ADJECTIVE = re.compile(r"(.{3,}e)[mnrs]?")
 _SHORTEST_STEM = 3
+looks_like_adjective = re.compile(r"(al|an|ern|ic|ed|ish|ese|ive|[ie]sche[mnrs]?|ale[mnrs]?)$").search
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,8 +89,9 @@ def _language(code: str) -> Language:
             code,
             stop_words,
             articles=_keys(
-                "der die das den dem des ein eine einen einem einer eines am im vom zum zur beim ins kein keine "
-                "sein seine seinen seinem seiner ihr ihre ihren ihrem ihrer diese dieser diesem diesen dieses"
+                "der die das den dem des ein eine einen einem einer eines am im vom zum zur beim ins "
+                "kein keine sein seine seinen seinem seiner ihr ihre ihren ihrem ihrer "
+                "diese dieser diesem diesen dieses"
             ),
             before_places=_keys("in aus nach bei nahe"),
             endings=_GERMAN_ENDINGS,
@@ -98,8 +101,8 @@ def _language(code: str) -> Language:
         stop_words,
         articles=_keys("the a an"),
         before_verbs=_keys(
-            "i you he she it we they who will would can could may might must shall should not dont doesnt didnt "
-            "cant wont cannot also never"
+            "i you he she it we they who will would can could may might must shall should not "
+            "dont doesnt didnt cant wont cannot also never"
         ),
         before_places=_keys("in near from at"),
         endings=_ENGLISH_ENDINGS,

@@ -45,7 +45,7 @@ class Linker:
         """The mentions of a text, in order and not overlapping. Offsets count code points."""
         language = language_of(text, lang)
         document = Document(text, language, read_words(text, language))
-        spots = list(find_spots(document, self._lexicon))
+        spots = find_spots(document, self._lexicon)
         for spot in spots:
             spot.doubt = doubt_of(spot, document)
             take_legal_form(spot, document)

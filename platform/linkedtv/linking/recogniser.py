@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from linkedtv.errors import UnavailableError
-from linkedtv.linking.lexicon import Sense
+from linkedtv.linking.senses import Sense
 from linkedtv.linking.spotting import Document, Spot
 from linkedtv.linking.traits import Sort
 from linkedtv.linking.words import Case
@@ -17,8 +17,9 @@ if TYPE_CHECKING:
 # A pipeline needs about 1 GB for 100,000 characters, so it reads long texts in parts.
 _PART = 10_000
 _NOUNS = ("NOUN", "PROPN", "X", "")
+_PEOPLE = ("PERSON", "PER")
 _SORTS = {
-    **dict.fromkeys(["PERSON", "PER"], (Sort.PERSON,)),
+    **dict.fromkeys(_PEOPLE, (Sort.PERSON,)),
     **dict.fromkeys(["GPE", "LOC", "FAC"], (Sort.PLACE, Sort.COUNTRY)),
     "ORG": (Sort.ORGANISATION,),
 }
@@ -35,6 +36,9 @@ class Recogniser:
             if self._nlp.lang != document.language.code:
                 return
             names, no_nouns = self._read(document.text)
+        document.surnames.update(
+            offset for offset, (start, _, label) in names.items() if label in _PEOPLE and offset > start
+        )
         for spot in spots:
             first, last = document.words[spot.first], document.words[spot.last]
             if first.case is not Case.NONE:
@@ -77,9 +81,7 @@ def _bounds(name: "Span") -> tuple[int, int]:
 
 def _fit(sense: Sense, span: tuple[int, int], name: tuple[int, int, str] | None, noun: bool) -> float:
     if sense.traits.sort is Sort.CONCEPT:
-        return -8.0 if not noun else -2.0 if name and name[2] in _SORTS else 0.0
-    if not name:
-        return -1.0
-    if name[:2] != span:
+        return -2.0 if not noun or (name and name[2] in _SORTS) else 0.0
+    if not name or name[:2] != span:
         return -1.0
     return 1.5 if sense.traits.sort in _SORTS.get(name[2], ()) else 0.5

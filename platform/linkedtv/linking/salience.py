@@ -3,7 +3,7 @@
 from collections import defaultdict
 from math import exp, sqrt
 
-from linkedtv.linking.lexicon import Sense
+from linkedtv.linking.senses import Sense
 from linkedtv.linking.spotting import Spot
 from linkedtv.linking.traits import Sort
 

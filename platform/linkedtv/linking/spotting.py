@@ -1,17 +1,17 @@
 """Finding the runs of words that the lexicon has senses for."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from math import exp
 
-from linkedtv.knowledge.names import LEGAL_FORMS
-from linkedtv.linking.languages import DATES, RANKS, TITLES, Language
-from linkedtv.linking.lexicon import Lexicon, Phrase, Sense
+from linkedtv.linking.languages import RANKS, TITLES, Language
+from linkedtv.linking.lexicon import Lexicon
+from linkedtv.linking.senses import Phrase, Sense
 from linkedtv.linking.traits import Sort
 from linkedtv.linking.words import Case, Gap, Word
 
 MAX_WORDS = 10
-_NEVER_ALONE = DATES | LEGAL_FORMS - {"company", "corporation", "spa"}
+_WIDEST_GAP, _WIDEST_GAP_IN_NOUN = Gap.COMMA, Gap.LINE
+_JOINERS = frozenset(["of", "and", "on", "the", "der", "des", "und"])
 
 
 @dataclass(frozen=True)
@@ -19,6 +19,7 @@ class Document:
     text: str
     language: Language
     words: list[Word]
+    surnames: set[int] = field(default_factory=set)  # their offsets, where a pipeline found people
 
 
 @dataclass(slots=True)
@@ -33,6 +34,8 @@ class Spot:
     decided: bool = False  # by editors, so that context changes nothing
 
     def confidences(self) -> list[float]:
+        if len(self.senses) == 1:
+            return [1 / (1 + exp(-self.margin()))]
         top = max(self.doubt, self.senses[0].strength)
         odds = [exp(sense.strength - top) for sense in self.senses]
         total = sum(odds) + exp(self.doubt - top)
@@ -48,29 +51,22 @@ class Spot:
             self.senses = tuple(sorted(senses, key=lambda sense: -sense.strength))
 
 
-def find_spots(document: Document, lexicon: Lexicon) -> Iterator[Spot]:
+def find_spots(document: Document, lexicon: Lexicon) -> list[Spot]:
     """Every spot, overlapping or not."""
-    words, probe = document.words, lexicon.probe
-    for first, word in enumerate(words):
-        if word.form.stop and (
-            word.case in (Case.LOWER, Case.NONE) or word.form.key in document.language.articles
-        ):
+    spots: list[Spot] = []
+    capitals, lang = (Case.CAPITAL, Case.INITIAL), document.language.code
+    for at, word in enumerate(document.words):
+        form = word.form
+        if form.stop and (word.case not in capitals or form.key in document.language.articles):
             continue
-        beginnings = [""]
-        for last in range(first, min(first + MAX_WORDS, len(words))):
-            form = words[last].form
-            if last > first and words[last].gap > Gap.COMMA:
-                break
-            if not form.stop or (last > first and words[last].case is Case.CAPITAL):
-                yield from _spots_of(document, lexicon, first, last, beginnings)
-            beginnings = [
-                f"{beginning}{key} "
-                for beginning in beginnings
-                for key in form.inner_keys
-                if probe(beginning + key)[1]
-            ]
-            if not beginnings:
-                break
+        if not word.case and form.key[0].isdigit() and not _opens_name(document.words[at + 1 : at + 2]):
+            continue
+        readings, beginnings = lexicon.alone(form, word.case, lang)
+        for cut, senses in readings:
+            spots.append(Spot(at, at, word.end - cut, senses))
+        if beginnings:
+            spots += _longer_spots(document, lexicon, at, beginnings)
+    return spots
 
 
 def keep_longest(spots: list[Spot], size: int) -> list[Spot]:
@@ -84,30 +80,38 @@ def keep_longest(spots: list[Spot], size: int) -> list[Spot]:
     return sorted(kept, key=lambda spot: spot.first)
 
 
-def _spots_of(
-    document: Document, lexicon: Lexicon, first: int, last: int, beginnings: list[str]
-) -> Iterator[Spot]:
-    word = document.words[last]
+def _opens_name(following: list[Word]) -> bool:
+    return any(word.case for word in following)
+
+
+def _longer_spots(
+    document: Document, lexicon: Lexicon, first: int, beginnings: tuple[str, ...]
+) -> list[Spot]:
+    spots = []
+    opening = document.words[first]
+    for last, word in enumerate(document.words[first + 1 : first + MAX_WORDS], first + 1):
+        form = word.form
+        if word.gap > _WIDEST_GAP or not (opening.case or word.case or _may_continue_noun(word)):
+            break
+        keys, beginnings = lexicon.advance(beginnings, form)
+        for key, stemmed in keys if not form.stop or word.case is Case.CAPITAL else ():
+            words = document.words[first : last + 1]
+            end = word.end - 2 * (stemmed and form.possessive)
+            surface = document.text[opening.start : end]
+            phrase = Phrase(key, surface, document.language.code, _case_of(words), stemmed > form.possessive)
+            if senses := tuple(sense for sense in lexicon.senses(phrase) if _may_span(sense, words)):
+                spots.append(Spot(first, last, end, senses))
+        if not beginnings:
+            break
+    return spots
+
+
+def _may_continue_noun(word: Word) -> bool:
+    """Most pairs of lower-case words are no phrase, and this spares looking them up."""
     form = word.form
-    if first == last and (len(form.key) < 2 or form.key in _NEVER_ALONE or form.key.isdigit()):
-        return
-    for ending in (form.key, *form.stems):
-        for beginning in beginnings:
-            if not lexicon.probe(beginning + ending)[0]:
-                continue
-            end = word.end - 2 if form.possessive and ending != form.key else word.end
-            surface = document.text[document.words[first].start : end]
-            inflected = ending != form.key and not form.possessive
-            case = word.case if first == last else _case_of(document.words[first : last + 1])
-            senses = lexicon.senses(
-                Phrase(beginning + ending, surface, document.language.code, case, inflected)
-            )
-            if first < last:
-                senses = tuple(
-                    sense for sense in senses if _may_span(sense, document.words[first : last + 1])
-                )
-            if senses:
-                yield Spot(first, last, end, senses)
+    if word.gap > _WIDEST_GAP_IN_NOUN:
+        return False
+    return bool(word.gap) or (form.key in _JOINERS if form.stop else not form.key[0].isdigit())
 
 
 def _case_of(words: list[Word]) -> Case:

@@ -4,7 +4,8 @@ import re
 
 from linkedtv.knowledge.names import LEGAL_FORMS
 from linkedtv.linking.languages import DATES, OFFICES, TITLES
-from linkedtv.linking.lexicon import Lexicon, Sense
+from linkedtv.linking.lexicon import Lexicon
+from linkedtv.linking.senses import Sense
 from linkedtv.linking.spotting import Document, Spot
 from linkedtv.linking.traits import Sort
 from linkedtv.linking.words import Case, Gap, Word
@@ -26,7 +27,7 @@ def doubt_of(spot: Spot, document: Document) -> float:
 def take_legal_form(spot: Spot, document: Document) -> None:
     """Extend a name over `Inc` or `and Co`."""
     words, last = document.words, spot.last
-    if words[last].case is Case.LOWER or spot.end < words[last].end:
+    if not words[last].case or spot.end < words[last].end:
         return
     for at in range(last + 1, min(last + 4, len(words))):
         if _is_legal_form(words[at]):
@@ -62,8 +63,9 @@ def read_surroundings(spots: list[Spot], document: Document, lexicon: Lexicon) -
 
 
 def _is_legal_form(word: Word) -> bool:
-    cased = word.case is Case.CAPITAL or word.form.key in ("corp", "inc", "ltd", "plc")
-    return word.gap <= Gap.COMMA and word.form.key in LEGAL_FORMS and cased
+    if word.form.key not in LEGAL_FORMS or word.gap > Gap.COMMA:
+        return False
+    return word.case is Case.CAPITAL or word.form.key in ("corp", "inc", "ltd", "plc", "gmbh")
 
 
 def _modifies(spot: Spot, after: Word, document: Document) -> bool:
@@ -127,5 +129,5 @@ def _continues_name(word: Word, or_initial: bool = False) -> bool:
     form = word.form
     capital = word.case is Case.CAPITAL or (or_initial and word.case is Case.INITIAL)
     return capital and not (
-        form.stop or form.key in _BESIDE_NAMES or word.gap is Gap.HYPHEN and not or_initial
+        form.stop or form.key in _BESIDE_NAMES or (word.gap is Gap.HYPHEN and not or_initial)
     )

@@ -35,8 +35,9 @@ _SORTS = {
     "MeanOfTransportation": Sort.VEHICLE,
     **dict.fromkeys(["Event", "Award", "Name", "Language", "EthnicGroup"], Sort.OTHER),
 }
+_END_OF_NOUN = re.compile(r"(s|es)?\W").match
 _FIRM_QUALIFIER = re.compile(r"\b(company|airline|bank|organi[sz]ation|newspaper|magazine)$")
-_WORK_QUALIFIER = re.compile(r"\b(film|song|album|band|series|novel|play|game|opera|comics|EP|book|musical)$")
+WORK_QUALIFIER = re.compile(r"\b(film|song|album|band|series|novel|play|game|opera|comics|EP|book|musical)$")
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,7 +79,7 @@ def _sort(title: str, qualifier: str, facts: Facts) -> Sort:
     name = title.partition(" (")[0]
     if _is_defined_as_noun(name, facts):
         return Sort.CONCEPT
-    if _WORK_QUALIFIER.search(qualifier):
+    if WORK_QUALIFIER.search(qualifier):
         return Sort.WORK
     if _FIRM_QUALIFIER.search(qualifier) or key_of(name).rpartition(" ")[2] in LEGAL_FORMS - {"company"}:
         return Sort.ORGANISATION
@@ -93,7 +94,8 @@ def _sort(title: str, qualifier: str, facts: Facts) -> Sort:
 def _is_defined_as_noun(name: str, facts: Facts) -> bool:
     """DBpedia types `Bank` as a university, but its abstract gives it away: "A bank is ..."."""
     abstract = facts.get(kinds.ABSTRACT + "en", [""])[0]
-    return name[1:].islower() and bool(re.search(rf" {re.escape(name.lower())}(s|es)?\b", abstract))
+    ending = abstract.partition(f" {name.lower()}")[2][:3] if name[1:].islower() else ""
+    return bool(_END_OF_NOUN(ending))
 
 
 def _reads_as_noun(name: str, facts: Facts) -> bool:

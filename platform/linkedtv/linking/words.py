@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 from functools import cache, lru_cache
 from itertools import pairwise
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from linkedtv.knowledge.names import key_of
 from linkedtv.linking.languages import Language
@@ -21,6 +21,8 @@ _MOST_LEXEMES = 200_000
 _CHUNKS = re.compile(r"\S+|\n\s*").finditer
 # spaCy leaves German compounds such as "US-Präsident" whole, and some marks on their words.
 _PIECES = re.compile(r"[^\W_](?:[^\W_]|[\u0300-\u036f\xad]|[.'’&](?=[^\W_]))*+\.?|.").finditer
+# Most chunks need no tokenizer. A short word before a full stop may be an abbreviation, and does.
+_PLAIN = re.compile(r'([("“]?)(\d++(?:[.,]\d++)++|[^\W_]++)([,;:)"”]?|(?<=[a-z]{5})\.)').fullmatch
 _POSSESSIVE = re.compile(r"['’][sS]$").search
 _ADDRESS = re.compile(r"://|^www\.|\w@\w").search
 
@@ -44,7 +46,10 @@ class Case(IntEnum):
     NONE = 3  # in text that has capitals only, or none
 
 
-class Form(NamedTuple):
+@dataclass(slots=True, eq=False)
+class Form:
+    """One spelling in one language. Its occurrences share it, so that it can key a cache by identity."""
+
     text: str
     key: str
     case: Case
@@ -52,6 +57,7 @@ class Form(NamedTuple):
     inner_keys: tuple[str, ...]  # its keys inside a name
     stems: tuple[str, ...]  # its other keys at the end of a name
     possessive: bool
+    bare_key: str  # without a possessive ending
 
 
 @dataclass(slots=True)
@@ -74,14 +80,14 @@ _tokenizing = threading.Lock()
 
 def read_words(text: str, language: Language) -> list[Word]:
     words: list[Word] = []
-    gap = Gap.SENTENCE
+    gap, space = Gap.SENTENCE, Gap.SPACE
     for chunk in _CHUNKS(text):
         offset = chunk.start()
         for start, end, part in _parts(chunk[0], language):
-            if type(part) is Form:
+            if isinstance(part, Form):
                 words.append(Word(offset + start, offset + end, part, gap, part.case))
-                gap = Gap.SPACE
-            elif isinstance(part, Gap) and part > gap:
+                gap = space
+            elif part > gap:
                 gap = part
     _discount_capitals(words, text, language)
     return words
@@ -93,6 +99,8 @@ def _parts(chunk: str, language: Language) -> tuple[tuple[int, int, Form | Gap],
         return ((0, 0, Gap.SENTENCE if chunk.count("\n") > 1 else Gap.LINE),)
     if len(chunk) > _LONGEST_CHUNK or _ADDRESS(chunk) or chunk == "-":
         return ((0, 0, Gap.MARK),)
+    if chunk.isalnum():
+        return ((0, len(chunk), _form(chunk, language) or Gap.MARK),)
     return tuple(
         (start, end, _form(chunk[start:end], language) or _GAPS.get(chunk[start], Gap.MARK))
         for start, end in _tokens(chunk, language)
@@ -100,8 +108,8 @@ def _parts(chunk: str, language: Language) -> tuple[tuple[int, int, Form | Gap],
 
 
 def _tokens(chunk: str, language: Language) -> Iterator[tuple[int, int]]:
-    if chunk.isalnum():
-        yield 0, len(chunk)
+    if plain := _PLAIN(chunk):
+        yield from (plain.span(group) for group in (1, 2, 3) if plain[group])
         return
     with _tokenizing:
         if len(_tokenizer(language.code).vocab) > _MOST_LEXEMES:
@@ -125,23 +133,27 @@ def _tokenizer(code: str) -> "Tokenizer":
     return tokenizer
 
 
+@lru_cache(100_000)
 def _form(text: str, language: Language) -> Form | None:
     key = key_of(text)
     if not key:
         return None
     case = Case.LOWER if text == text.lower() else Case.CAPITAL
     acronym = len(text) > 1 and text.isupper()
-    bare = re.split("['’]", text.lower())[0]
+    bare = text.lower().replace("’", "'").partition("'")[0]
     stop = not acronym and (bare in language.stop_words or key in language.before_verbs or key == "and")
     possessive = bool(_POSSESSIVE(text))
     stems = (key[:-1],) if possessive else language.stems(key)
-    return Form(text, key, case, stop, language.declensions(key), stems, possessive)
+    return Form(
+        text, key, case, stop, language.declensions(key), stems, possessive, stems[0] if possessive else key
+    )
 
 
 def _discount_capitals(words: list[Word], text: str, language: Language) -> None:
     """Mark the words whose case says nothing about whether they are names."""
     uncased = text.islower() or text.isupper()
-    starts = [at for at, word in enumerate(words) if word.gap in (Gap.SENTENCE, Gap.LINE)]
+    breaks = (Gap.SENTENCE, Gap.LINE)
+    starts = [at for at, word in enumerate(words) if word.gap in breaks]
     for start, end in pairwise([*starts, len(words)]):
         line = words[start:end]
         if uncased or (len(line) > 2 and text[line[0].start : line[-1].end].isupper()):
@@ -155,4 +167,8 @@ def _discount_capitals(words: list[Word], text: str, language: Language) -> None
 
 
 def _is_headline(line: list[Word]) -> bool:
-    return len(line) > 4 and all(word.case or word.form.stop or word.form.key.isdigit() for word in line)
+    return (
+        len(line) > 4
+        and line[0].case > 0
+        and all(word.case or word.form.stop or word.form.key.isdigit() for word in line)
+    )

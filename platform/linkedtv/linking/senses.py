@@ -1,0 +1,169 @@
+"""How strongly a phrase suggests an entity, before any context is known.
+
+Strengths are log-odds: one more makes a sense e times as likely as a rival.
+"""
+
+import re
+from math import sqrt
+from typing import NamedTuple
+
+from linkedtv.knowledge import layer as kinds
+from linkedtv.knowledge.iris import title_of
+from linkedtv.knowledge.layer import Name
+from linkedtv.knowledge.names import key_of
+from linkedtv.linking.languages import TITLES
+from linkedtv.linking.traits import WORK_QUALIFIER, Sort, Traits
+from linkedtv.linking.words import Case
+
+_SOURCE_STRENGTH = {
+    kinds.CURATED: 6.0,
+    kinds.FULL: 2.0,
+    kinds.ALIAS: 1.0,
+    kinds.CASELESS_ALIAS: 0.5,
+    kinds.SHORT: 0.5,
+    kinds.ANCHOR: -1.5,
+}
+_ADJECTIVES = {
+    "en": re.compile(r"(an|ish|ese|i|ch|ic|ss|eek|ine|ot|on|er|ard)s?$").search,
+    "de": re.compile(r"(sch(e[mnrs]?)?|er[ns]?|[st]en)$").search,
+}
+_DIRECTIONS = ("north", "south", "east", "west", "nord", "sud", "ost", "mitte")
+_POSSESSIVE = ("'s", "’s")
+_VERB_OR_ADVERB = ("ed", "ing", "ly")
+
+
+class Phrase(NamedTuple):
+    """Words of a text, as far as their senses depend on them."""
+
+    key: str
+    surface: str
+    lang: str
+    case: Case
+    inflected: bool
+
+
+class Sense(NamedTuple):
+    traits: Traits
+    strength: float
+    common: bool  # the phrase is a common noun or an adjective, and no proper name
+
+
+def may_match(phrase: Phrase, name: Name) -> bool:
+    """Tests of spelling alone, which spare looking the entity up."""
+    possessive = phrase.surface.endswith(_POSSESSIVE)
+    if name.source == kinds.CASELESS_ALIAS:
+        return not possessive
+    spelling = name.spelling or title_of(name.entity)
+    if possessive and not spelling.endswith(_POSSESSIVE):
+        return False
+    # One word hardly ever means a song, nor does "order" mean Order_(biology).
+    bare = name.source == kinds.SHORT and " " not in phrase.key
+    if bare and (phrase.case is Case.LOWER or WORK_QUALIFIER.search(title_of(name.entity).rstrip(")"))):
+        return False
+    if phrase.case is Case.NONE:
+        return True
+    if spelling.isupper() and " " not in spelling and not phrase.surface.rstrip("s").isupper():
+        return spelling.lower() == phrase.key and len(spelling) > 3 and phrase.case is not Case.LOWER
+    if phrase.case is Case.LOWER:
+        english = name.lang == "en" and spelling[1:].islower() and name.source < kinds.ANCHOR
+        return spelling[0].islower() or english or (phrase.lang == "de" and " " in phrase.key)
+    return True
+
+
+def weigh(phrase: Phrase, name: Name, traits: Traits, share: float) -> Sense | None:
+    spelling = name.spelling or title_of(name.entity)
+    concept = traits.sort is Sort.CONCEPT
+    fit = _fit_of_concept(phrase, name, traits) if concept else _fit_of_name(phrase, name, traits, spelling)
+    if fit is None:
+        return None
+    if concept and phrase.case is Case.NONE:
+        share = 0  # links to "Left" say nothing about "left"
+    strength = _SOURCE_STRENGTH[name.source] + 0.4 * traits.fame + 3 * sqrt(share) + fit
+    if name.source == kinds.CURATED:
+        strength -= min(name.weight, 2) * 1.5
+    elif len(phrase.key) < 3:
+        strength -= 3
+    if phrase.surface.isupper() and phrase.case is not Case.NONE and len(phrase.key) < 6:
+        strength -= 0 if spelling.isupper() else 1 if name.source == kinds.CASELESS_ALIAS else 4
+    return Sense(traits, strength, concept or _is_no_proper_name(phrase, traits))
+
+
+def _fit_of_concept(phrase: Phrase, name: Name, traits: Traits) -> float | None:
+    single = " " not in phrase.key
+    if name.lang != phrase.lang or (phrase.lang == "de" and phrase.case is Case.LOWER and single):
+        return None
+    fit = 1.0 - 0.5 * phrase.inflected
+    if phrase.lang == "en" and phrase.case is Case.CAPITAL and not phrase.surface.isupper():
+        fit -= 4.0 if single else 2.5
+    if single and name.source == kinds.SHORT:
+        fit -= 2.0
+    elif single and name.source in (kinds.ALIAS, kinds.CASELESS_ALIAS, kinds.ANCHOR):
+        fit -= _doubt_of_alias(phrase.key, traits.title.lower())
+    return fit
+
+
+def _doubt_of_alias(word: str, title: str) -> float:
+    """Wikipedia redirects "long" to Longitude and "putting" to Golf, but also "homeopathic" to Homeopathy."""
+    if len(word) > 6 and word[:6] == title[:6] and " " not in title:
+        return 0.0
+    return 0.5 if len(word) > 7 and not word.endswith(_VERB_OR_ADVERB) else 3.5
+
+
+def _fit_of_name(phrase: Phrase, name: Name, traits: Traits, spelling: str) -> float | None:
+    single = " " not in phrase.key
+    curated = name.source == kinds.CURATED
+    if phrase.case is Case.LOWER and not (spelling[0].islower() and (curated or not spelling.islower())):
+        return None
+    if (
+        _ends_in_lower_case(phrase)
+        and spelling.rpartition(" ")[2].istitle()
+        and traits.sort is not Sort.PLACE
+    ):
+        return None
+    if phrase.key in TITLES or phrase.key in _DIRECTIONS:
+        return None
+    if phrase.inflected and not _may_inflect(phrase, traits):
+        return None
+    fit = -1.0 * phrase.inflected
+    if name.lang != phrase.lang and not (name.lang == "en" and name.source in (kinds.FULL, kinds.SHORT)):
+        fit -= 1 if name.lang == "en" and not single else 2
+    if phrase.case is Case.NONE:
+        fit -= 1 if curated or (not single and traits.sort is not Sort.WORK) else 3
+    return fit if curated else fit - _chance_of_accident(phrase, name, traits)
+
+
+def _chance_of_accident(phrase: Phrase, name: Name, traits: Traits) -> float:
+    """Almost any word or phrase is also the title of a song, or the name of something small."""
+    if " " in phrase.key:
+        qualified = name.source == kinds.SHORT and traits.qualifier
+        return 1.5 * (traits.sort is Sort.WORK) + 1.0 * bool(qualified)
+    chance = 1.5 * (phrase.case is Case.INITIAL) + 2.5 * (traits.sort in (Sort.WORK, Sort.VEHICLE))
+    if name.source == kinds.FULL and name.lang == "de" and traits.sort in (Sort.PLACE, Sort.ORGANISATION):
+        chance -= 1.5  # were it also a common noun, German Wikipedia would have qualified the title
+    if traits.sort is Sort.OTHER and phrase.surface.istitle():
+        chance += 1.5 if phrase.lang == "de" else 0.5
+    return chance
+
+
+def _may_inflect(phrase: Phrase, traits: Traits) -> bool:
+    """Beyond the genitive, only adjectives, peoples and names of several words have endings."""
+    if " " in phrase.key or traits.sort is Sort.COUNTRY or phrase.case is Case.LOWER:
+        return True
+    return (phrase.surface.endswith("s") and (phrase.lang == "de" or traits.curated)) or (
+        traits.sort is Sort.PLACE and traits.curated and phrase.lang == "de"
+    )
+
+
+def _ends_in_lower_case(phrase: Phrase) -> bool:
+    return phrase.case is Case.CAPITAL and phrase.surface.rpartition(" ")[2].islower()
+
+
+def _is_no_proper_name(phrase: Phrase, traits: Traits) -> bool:
+    """`French`, `Germans` and `the Carter administration` point to a named thing without being its name."""
+    if " " in phrase.key and _ends_in_lower_case(phrase):
+        return traits.sort is not Sort.PLACE and phrase.key != key_of(traits.title)
+    if traits.sort not in (Sort.COUNTRY, Sort.PLACE) or phrase.lang not in _ADJECTIVES:
+        return False
+    word = key_of(phrase.surface).rpartition(" ")[2]
+    own = f"{key_of(traits.title)} {key_of(traits.german)}".split()
+    return word not in own and word.removesuffix("s") not in own and bool(_ADJECTIVES[phrase.lang](word))

@@ -1,0 +1,113 @@
+"""Linking quality on three gold sets, and speed beside spaCy's small NER.
+
+F1 is micro F1 on exact span and entity. A link on a span that the gold data marks as having no entity is
+ignored, and concepts count only for the Spotlight corpus. Speed is CPU time over one pass of unseen news.
+"""
+
+import argparse
+import gzip
+import json
+import os
+import tempfile
+import time
+from pathlib import Path
+from urllib.parse import unquote
+
+import spacy
+from tabulate import tabulate
+
+from linkedtv.knowledge.base import KnowledgeBase
+from linkedtv.knowledge.importing import import_dumps
+from linkedtv.linking.linker import Linker
+
+DATA = Path(__file__).parents[3] / "shared" / "data"
+TARGETS = {"reuters-128": 0.50, "news-100": 0.55, "spotlight": 0.45}
+FIRST_WORDS = 30_000
+
+
+def in_capitals(text):
+    """Offsets must stay, so ß does."""
+    return "".join(letter if letter == "ß" else letter.upper() for letter in text)
+
+
+def score(linker, name, half, rewrite=str):
+    lines = (DATA / "linking" / f"{name}.jsonl").read_text(encoding="utf-8").strip().split("\n")
+    right = found = wanted = 0
+    for document in map(json.loads, lines[half == "report" :: 2]):
+        gold = {(link["start"], link["end"]): link["entity"] for link in document["mentions"]}
+        wanted += sum(entity is not None for entity in gold.values())
+        for mention in linker.link(rewrite(document["text"]), document["lang"]):
+            entity = gold.get((mention.start, mention.end), "")
+            if entity is not None and (mention.kind == "name" or name == "spotlight"):
+                found += 1
+                right += unquote(entity) == unquote(mention.entity)
+    return right / found, right / wanted, 2 * right / (found + wanted)
+
+
+def print_quality(knowledge, starter, half, pipeline):
+    linker = Linker(knowledge)
+    variants = {
+        "in capitals": (linker, in_capitals),
+        "in lower case": (linker, str.lower),
+        "starter alone": (Linker(starter), str),
+    }
+    if pipeline:
+        variants["with pipeline"] = (Linker(knowledge, pipeline), str)
+    rows = [
+        [
+            name,
+            target,
+            *score(linker, name, half),
+            *(score(variant, name, half, rewrite)[2] for variant, rewrite in variants.values()),
+        ]
+        for name, target in TARGETS.items()
+    ]
+    print(tabulate(rows, [f"{half} half", "target", "precision", "recall", "F1", *variants], floatfmt=".3f"))
+
+
+def words_a_second(work, texts):
+    start = time.process_time()
+    work(texts)
+    return sum(len(text.split()) for text in texts) / (time.process_time() - start)
+
+
+def print_speed(folder, articles, pipeline):
+    with gzip.open(DATA / "reuters" / "modapte-top10.jsonl.gz", "rt", encoding="utf-8") as file:
+        texts = [json.loads(line)["text"] for line in file][:articles]
+    first = texts[: FIRST_WORDS * len(texts) // sum(len(text.split()) for text in texts)]
+    rates = {}
+    for title, sample in (("linker, first 30,000 words", first), (f"linker, {len(texts):,} articles", texts)):
+        linker = Linker(KnowledgeBase(folder))
+        linker.link("Load U.S. English.", "en")
+        rates[title] = words_a_second(
+            lambda texts, link=linker.link: [len(link(t, "en")) for t in texts], sample
+        )
+    if not pipeline:
+        print(tabulate(rates.items(), ["", "words a second"], floatfmt=",.0f"))
+        print("Name en_core_web_sm with --pipeline to compare.")
+        return
+    ner = spacy.load(pipeline, enable=["ner"])
+    peer = rates["spaCy, NER alone"] = words_a_second(lambda texts: list(ner.pipe(texts)), first)
+    rows = [(title, rate, rate / peer) for title, rate in rates.items()]
+    print(tabulate(rows, ["", "words a second", "times spaCy (target 5)"], floatfmt=("", ",.0f", ".1f")))
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--knowledge", type=Path, help="an index of the extract; without it, one is built")
+    parser.add_argument("--half", choices=["tune", "report"], default="report")
+    parser.add_argument("--articles", type=int, default=10_000, help="how many to time")
+    parser.add_argument("--pipeline", default=os.environ.get("LINKEDTV_TEST_SPACY_PIPELINE"))
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = options.knowledge or Path(scratch, "extract")
+        if not options.knowledge:
+            import_dumps(folder, [DATA / "dbpedia"])
+        print_speed(folder, options.articles, options.pipeline)
+        print()
+        starter = KnowledgeBase(Path(scratch, "none"))
+        print_quality(KnowledgeBase(folder), starter, options.half, options.pipeline)
+
+
+if __name__ == "__main__":
+    main()
