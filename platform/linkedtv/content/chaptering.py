@@ -37,13 +37,13 @@ class Settings:
     """Chosen by `bench_chaptering.py --tune`."""
 
     word_prior: float = 0.2
-    frequency_power: float = 0.5
-    total_prior: float = 300
+    frequency_power: float = 0.25
+    total_prior: float = 200
     boundary_price: float = 8
     pause_weight: float = 3
 
 
-def propose_chapters(cues: Sequence[Cue], settings: Settings = Settings()) -> list[Chapter]:  # noqa: B008
+def propose_chapters(cues: Sequence[Cue], settings: Settings = Settings()) -> list[Chapter]:
     """Chapters that cover all cues, or none if the material is too short or keeps to one topic."""
     passages = _passages(sorted((cue for cue in cues if cue.text), key=lambda cue: cue.start))
     if len(passages) < 2 or passages[-1].end - passages[0].start < 2 * SHORTEST_CHAPTER:

@@ -61,6 +61,7 @@ def read_events(
         "value": read_number,
         "position": seconds,
     }
+    place = None
     try:
         for place, record in records:
             if isinstance(action := record.get("action"), str):
@@ -69,7 +70,7 @@ def read_events(
     except UnicodeError as error:
         raise InputError(f"{name}: mixes text encodings ({error}); save all of it as UTF-8") from error
     if notes is not None:
-        notes += table.notes + calendar.notes(name)
+        notes += table.notes + calendar.notes(name) + ([] if place else [f"{name}: holds no events"])
 
 
 @lru_cache(maxsize=256)

@@ -20,6 +20,8 @@ def read_items(source: Source, options: ReadOptions = ReadOptions()) -> Reading:
     else:
         is_chapter_file = not file_format.cues or (bool(file_format.chapters) and _named_as_chapters(source))
         reading = read_programme(source, options, is_chapter_file=is_chapter_file)
+    for file in filter(None, (source, options.chapters)):
+        reading.notes += file.encoding_notes()
     if not reading.items:
         reading.notes.append(f"{source.name}: holds no items")
     if len(reading.notes) > MAX_NOTES:

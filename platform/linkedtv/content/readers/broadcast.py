@@ -139,6 +139,8 @@ def read_ttml(source: Source) -> Timeline:
         raise InputError(f"{source.name}: {next(iter(complaints))}; write times as 00:00:01.500")
     timeline = _timeline(source, document)
     timeline.notes += _unshown(source, root, timeline)
+    if root.xpath("//*[@*[local-name() = 'backgroundImage']]"):
+        timeline.notes.append(f"{source.name}: skipped subtitles that are images; export them as text")
     timeline.origin = _time_code(root.findtext(".//{*}documentStartOfProgramme", "").replace(":", ""))
     return timeline
 
@@ -146,6 +148,11 @@ def read_ttml(source: Source) -> Timeline:
 def _time_code(digits: str) -> float | None:
     match = re.match(r"\s*(\d\d)(\d\d)(\d\d)", digits)
     return int(match[1]) * 3600 + int(match[2]) * 60 + int(match[3]) if match else None
+
+
+def _with_length(block: bytes) -> bytes:
+    """A subtitle may start and end on one frame, but ttconv then omits it."""
+    return block[:12] + bytes([(block[12] + 1) % 256]) + block[13:] if block[5:9] == block[9:13] else block
 
 
 def read_stl(source: Source) -> Timeline:
@@ -156,7 +163,7 @@ def read_stl(source: Source) -> Timeline:
         )
     blocks = [source.data[start : start + STL_BLOCK] for start in range(STL_HEADER, size, STL_BLOCK)]
     # ttconv would read translators' comments as subtitles, and divides by the stated number of blocks.
-    subtitles = [block for block in blocks if block[15] != 1]
+    subtitles = [_with_length(block) for block in blocks if block[15] != 1]
     counted = header[:238] + b"%05d" % max(1, len(subtitles)) + header[243:]
     with _converting(source) as complaints:
         document = stl_reader.to_model(BytesIO(counted + b"".join(subtitles)))

@@ -95,10 +95,16 @@ class _Entry:
             "lang": language(entry.get("title_detail", {}).get("language") or self.channel.get("language")),
             "published": self._published(calendar),
         }
-        fields["id"] = entry.get("id") or fields["url"] or fields["media"] or self._made_id(fields)
+        fields["id"] = self._guid() or fields["url"] or fields["media"] or self._made_id(fields)
         fields |= timed_fields(self.place, self._transcript(), self._chapters(), self.notes)
         fields["kind"] = "programme" if fields["media"] or fields["chapters"] or fields["cues"] else "article"
         return {name: value for name, value in fields.items() if value}
+
+    def _guid(self) -> str:
+        """A bare number is unique only within its site, and would overwrite another feed's item."""
+        guid: str = self.parsed.get("id", "")
+        site = re.match(r"https?://([^/]+)", self.channel.get("link") or self.parsed.get("link", ""))
+        return f"{site[1]}-{guid}" if guid.isdecimal() and site else guid
 
     def _made_id(self, fields: dict[str, Any]) -> str:
         self.notes.append(f"{self.place}: has no guid or link, so its id comes from its title and date")

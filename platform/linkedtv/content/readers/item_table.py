@@ -13,8 +13,8 @@ from linkedtv.content.readers.times import Calendar, convert
 from linkedtv.errors import InputError
 
 _DESCRIBED = {
-    "title": "title titel headline ueberschrift schlagzeile chapter chaptertitle kapitel story slug thema topic "
-    "beitrag segment name",
+    "title": "title titel headline ueberschrift schlagzeile chapter chaptertitle kapitel story slug "
+    "thema topic beitrag segment name",
     "text": "text body content inhalt description beschreibung summary zusammenfassung script moderation",
     "kind": "kind",
     "lang": "lang language sprache",
@@ -88,6 +88,9 @@ def read(source: Source, options: ReadOptions) -> Reading:
     }
     reading = Reading()
     for place, record in table.records():
+        if record.keys() == {"id"}:
+            reading.notes.append(f"{place}: skipped a row that has only an id: {str(record['id'])[:60]!r}")
+            continue
         if "id" not in record and "url" in record:
             record["id"] = record["url"]
         reading.add(convert(_described(record, place), readers, place), place)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BytesIO
 from typing import Any
+from unicodedata import normalize
 
 from lxml import etree, html
 
@@ -68,4 +69,4 @@ def html_text(markup: str) -> str:
 
 
 def words_in(element: Element) -> str:
-    return " ".join("".join(element.itertext()).split())
+    return " ".join(normalize("NFC", "".join(element.itertext())).split())

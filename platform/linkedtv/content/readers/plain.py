@@ -6,7 +6,7 @@ LONGEST_HEADLINE = 200
 
 
 def read(source: Source, options: ReadOptions) -> Reading:
-    text = source.text.strip()
+    text = "\n".join(line.rstrip() for line in source.text.strip().split("\n"))
     first, _, rest = text.partition("\n")
     title = first.strip("# \t") if rest and len(first) <= LONGEST_HEADLINE else source.stem
     reading = Reading()

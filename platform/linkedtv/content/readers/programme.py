@@ -1,6 +1,6 @@
 """Subtitles and chapters joined into a programme, on the clock of its media file."""
 
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import Any, Literal
 
 from linkedtv.content.model import Chapter, Cue
@@ -13,6 +13,7 @@ HOUR = 3600
 BROADCAST_START = 10 * HOUR
 LONGEST_LEADER = 180
 LONGEST_ROLL_GAP = 0.5
+SHORTEST_ROLL = 2
 
 
 def read_programme(source: Source, options: ReadOptions, *, is_chapter_file: bool) -> Reading:
@@ -21,7 +22,11 @@ def read_programme(source: Source, options: ReadOptions, *, is_chapter_file: boo
             f"{source.name}: is itself a chapter file; give subtitles, or no second chapter file"
         )
     chapter_file = source if is_chapter_file else options.chapters
-    subtitles = Timeline() if is_chapter_file else read_timeline(source, "cues")
+    subtitles = (
+        Timeline() if is_chapter_file else read_timeline(source, "cues", may_be_blank=not chapter_file)
+    )
+    if not subtitles.cues and not chapter_file:
+        return Reading(notes=[f"{source.name}: has no cues with text"])
     chapters = read_timeline(chapter_file, "chapters") if chapter_file else Timeline()
     reading = Reading(notes=subtitles.notes + chapters.notes)
     fields = {
@@ -37,9 +42,12 @@ def read_programme(source: Source, options: ReadOptions, *, is_chapter_file: boo
     return reading
 
 
-def read_timeline(source: Source, role: Literal["cues", "chapters"]) -> Timeline:
+def read_timeline(
+    source: Source, role: Literal["cues", "chapters"], *, may_be_blank: bool = False
+) -> Timeline:
+    """A file of which nothing could be used is refused, with the first reason."""
     timeline: Timeline = format_of(source).read(role, source)
-    if not getattr(timeline, role):
+    if not getattr(timeline, role) and (timeline.notes or not may_be_blank):
         cause = f" ({timeline.notes[0]})" if timeline.notes else ""
         raise InputError(f"{source.name}: holds no {'cues with text' if role == 'cues' else role}{cause}")
     return timeline
@@ -96,12 +104,14 @@ def _rolled_over(earlier: Cue, later: Cue) -> int:
 
 def _without_repeats(name: str, cues: list[Cue], notes: list[str]) -> list[Cue]:
     """Roll-up captions show each line again above the next. Elsewhere a repeated line was said twice."""
-    repeats = [0] + [_rolled_over(earlier, later) for earlier, later in pairwise(cues)]
-    rolls = any(0 < count <= cue.text.count("\n") for count, cue in zip(repeats, cues, strict=False))
-    if rolls and sum(map(bool, repeats)) >= (len(cues) - 1) / 2:
+    overlaps = [(_rolled_over(earlier, later), later) for earlier, later in pairwise(cues)]
+    repeats = [0] * bool(cues)
+    for _, group in groupby(overlaps, key=lambda overlap: overlap[0] > 0):
+        run = list(group)
+        rolls = len(run) >= SHORTEST_ROLL and any(count <= cue.text.count("\n") for count, cue in run)
+        repeats += (count if rolls else 0 for count, _ in run)
+    if any(repeats):
         notes.append(f"{name}: dropped {sum(repeats)} lines that roll-up captions repeat")
-    else:
-        repeats = [0] * len(cues)
     for count, cue in zip(repeats, cues, strict=True):
         cue.text = " ".join(cue.text.split("\n")[count:])
     return [cue for cue in cues if cue.text]

@@ -18,6 +18,7 @@ MAX_UNPACKED = 512 * MEGABYTE
 MAX_PACKING_RATIO = 100
 MAX_SHEET_ROWS = 1_048_576
 MAX_SHEET_COLUMNS = 256
+_END = "\x1a\n"  # reads as an empty row, unless an open quote takes it in
 
 csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE))
 
@@ -27,6 +28,7 @@ def _lines(name: str, stream: TextIO) -> Iterator[str]:
         if len(line) == MAX_LINE:
             raise TooLargeError(f"{name}, line {number}: is longer than {MAX_LINE // MEGABYTE} MB")
         yield line
+    yield _END
 
 
 def csv_rows(name: str, stream: TextIO, separator: str) -> Rows:
@@ -45,6 +47,8 @@ def csv_rows(name: str, stream: TextIO, separator: str) -> Rows:
 
 def _holds_rows(cell: str, separator: str, width: int) -> bool:
     """Whether the cell's further lines look like rows: separators with no space after them, as prose has."""
+    if cell.endswith(_END):
+        return True
     lines = [line for line in cell.split("\n")[1:20] if line.strip()]
     tight = [line.count(separator) - line.count(separator + " ") for line in lines]
     return bool(tight) and min(tight) >= max(1, width - 1)

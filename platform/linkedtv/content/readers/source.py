@@ -7,6 +7,7 @@ from functools import cached_property
 from io import TextIOWrapper
 from pathlib import Path, PureWindowsPath
 from typing import Any, BinaryIO, Self, TextIO, TypeVar
+from unicodedata import normalize
 
 from charset_normalizer import from_bytes
 from charset_normalizer.utils import any_specified_encoding
@@ -40,12 +41,17 @@ def open_file(path: Path) -> BinaryIO:
 def encoding_of(name: str, data: bytes) -> str:
     declared = any_specified_encoding(data[:1000]) if data.startswith(b"<") else None
     legacy = "cp1252" if declared in (None, "utf_8", "utf_16", "latin_1", "ascii") else str(declared)
-    match = from_bytes(
+    matches = from_bytes(
         data, cp_isolation=["utf_8", "utf_16", legacy], threshold=10, preemptive_behaviour=False
-    ).best()
-    if match is None:
+    )
+    if not matches:
         raise InputError(f"{name}: is not text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8")
-    return "utf_8_sig" if match.encoding == "utf_8" else match.encoding
+    # Control characters can rank mojibake above valid UTF-8.
+    return (
+        "utf_8_sig"
+        if any("utf_8" in match.could_be_from_charset for match in matches)
+        else matches[0].encoding
+    )
 
 
 def text_stream(name: str, file: BinaryIO) -> TextIO:
@@ -98,7 +104,7 @@ class Source:
 
     @property
     def stem(self) -> str:
-        return PureWindowsPath(self.name).stem  # knows both kinds of slash
+        return normalize("NFC", PureWindowsPath(self.name).stem)  # knows both kinds of slash
 
     @property
     def suffix(self) -> str:
@@ -112,6 +118,11 @@ class Source:
     def text(self) -> str:
         text = self.data.decode(self.encoding)
         return text.replace("\r\n", "\n").replace("\r", "\n")
+
+    def encoding_notes(self) -> list[str]:
+        if "text" not in vars(self) or self.encoding != "cp1252":
+            return []
+        return [f"{self.name}: read as Windows-1252; if letters look wrong, save it as UTF-8"]
 
     def line(self, number: int | None) -> str:
         return f"{self.name}, line {number}"
@@ -161,5 +172,5 @@ class Reading:
 
     def change(self, position: int, changes: dict[str, Any]) -> None:
         item = self.items[position]
-        fields = {name: getattr(item, name) for name in item.model_fields_set}
+        fields = {name: value for name, value in item if name in item.model_fields_set}
         self.items[position] = validated(Item, fields | changes, self.places[position])

@@ -26,8 +26,8 @@ _NUMERIC_DATE = re.compile(r"(\d\d?)([./-]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?:,? +(.+))
 
 
 class _EnglishAndGerman(parser.parserinfo):
-    JUMP = [*parser.parserinfo.JUMP, "um", "uhr", "den"]  # noqa: RUF012
-    MONTHS = [  # noqa: RUF012
+    JUMP = [*parser.parserinfo.JUMP, "um", "uhr", "den"]
+    MONTHS = [
         (*english, *german.split())
         for english, german in zip(
             parser.parserinfo.MONTHS,
@@ -35,7 +35,7 @@ class _EnglishAndGerman(parser.parserinfo):
             strict=True,
         )
     ]
-    WEEKDAYS = [  # noqa: RUF012
+    WEEKDAYS = [
         (*english, german, german[:2])
         for english, german in zip(
             parser.parserinfo.WEEKDAYS,
@@ -179,7 +179,7 @@ def _from_number(number: float) -> datetime:
 
 def _from_words(text: str) -> datetime:
     # dateutil reads "GMT+2" as POSIX does, two hours west; people mean east.
-    plain = re.sub(r"(?:GMT|UTC) ?(?=[+-]\d)", "", text[:100])
+    plain = re.sub(r"(?:GMT|UTC) ?(?=[+-]\d)|(?<=[+-]\d{4}) \(.*\)", "", text[:100])
     try:
         # It also fills missing parts from a default, so two defaults show whether any are missing.
         one, other = (
