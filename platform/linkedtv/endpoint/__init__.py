@@ -1,0 +1,1 @@
+"""Run SPARQL from outside: who sees which graphs, capped workers, and the writes of admins."""
