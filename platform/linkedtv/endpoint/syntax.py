@@ -1,0 +1,117 @@
+"""Read the few parts of a SPARQL text that the parser does not hand out, and explain its errors."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from pyoxigraph import NamedNode, QuerySolutions, Store
+
+from linkedtv.endpoint.jobs import Dataset
+from linkedtv.errors import InputError
+from linkedtv.graph.vocabulary import PREFIXES as OUR_PREFIXES
+
+PREFIXES = OUR_PREFIXES | {
+    "owl": "http://www.w3.org/2002/07/owl#",
+    "skos": "http://www.w3.org/2004/02/skos/core#",
+}
+
+_TOKEN = re.compile(
+    r"""(?P<skipped>\#[^\r\n]*|'''(?:[^'\\]++|\\.|'(?!''))*+'''|\"\"\"(?:[^"\\]++|\\.|"(?!""))*+\"\"\"
+            |'(?:[^'\\\r\n]++|\\.)*+'|"(?:[^"\\\r\n]++|\\.)*+"|@[a-zA-Z-]+)
+        |(?P<iri><[^<>"{}|^`\x00-\x20]*+>)
+        |(?P<variable>[?$]\w+)
+        |(?P<name>(?:[^\W\d][\w-]*+(?:\.++[\w-]++)*+)?:(?:[\w:%-]|\\.|\.++(?=[\w:%\\-]))*+)
+        |(?P<word>[^\W\d]\w*)
+        |(?P<mark>[{};])""",
+    re.VERBOSE,
+)
+_PLACE = re.compile(r"error at (\d+):(\d+): (.*)", re.DOTALL)
+_CAUSES = {
+    "Prefix not found": "a prefix is not declared; add a PREFIX line for it",
+    "variable that is unbound": "a selected variable is neither grouped nor aggregated; add it to GROUP BY",
+    "IRI parsing failed": "an IRI is not valid; percent-encode its spaces and quotes",
+}
+
+
+@dataclass(frozen=True)
+class Token:
+    kind: str
+    text: str
+    """In capitals, if it is a keyword."""
+    start: int
+
+    @property
+    def is_iri(self) -> bool:
+        return self.kind in ("iri", "name")
+
+
+def tokens(text: str) -> Iterator[Token]:
+    """Good enough to find clauses. A text can be made to mislead it, so no guard depends on it."""
+    for found in _TOKEN.finditer(text):
+        if (kind := str(found.lastgroup)) != "skipped":
+            yield Token(kind, found[0].upper() if kind == "word" else found[0], found.start())
+
+
+def resolve(names: list[str], declarations: list[Token], base: str) -> list[str]:
+    """The IRIs that the names stand for, under the BASE and PREFIX lines among the tokens."""
+    prologue = [
+        " ".join(part.text for part in declarations[position : position + length])
+        for position, token in enumerate(declarations)
+        if (length := {"BASE": 2, "PREFIX": 3}.get(token.text))
+    ]
+    listing = f"{' '.join(prologue)} SELECT ?name {{ VALUES ?name {{ {' '.join(names)} }} }}"
+    solutions = Store().query(listing, base_iri=base, prefixes=PREFIXES)
+    assert isinstance(solutions, QuerySolutions)
+    return [row[0].value for row in solutions if isinstance(row[0], NamedNode)]
+
+
+def dataset_clauses(text: str, base: str) -> Dataset:
+    """What FROM and FROM NAMED ask for."""
+    if "from" not in text.lower():
+        return Dataset()
+    found = list(tokens(text))
+    default = [
+        name.text for word, name in zip(found, found[1:], strict=False) if word.text == "FROM" and name.is_iri
+    ]
+    named = [
+        name.text
+        for word, name in zip(found, found[1:], strict=False)
+        if word.text == "NAMED" and name.is_iri
+    ]
+    try:
+        return Dataset(*(tuple(resolve(names, found, base)) if names else () for names in (default, named)))
+    except SyntaxError:
+        return Dataset()  # The query itself is about to fail, with the right place.
+
+
+def syntax_error(text: str, error: SyntaxError, hidden: str = "") -> InputError:
+    """The parser lists character ranges, and points up to ten characters past the fault.
+
+    `hidden` is something that was put into the text, and that the user should not be shown.
+    """
+    if not (place := _PLACE.match(str(error))):
+        return InputError(f"the SPARQL is not valid: {str(error)[:300]}")
+    number, column, expected = int(place[1]), int(place[2]), place[3]
+    line = [*text.split("\n"), ""][number - 1].rstrip("\r")
+    column, line = len(line[: column - 1].replace(hidden, "")) + 1, line.replace(hidden, "")
+    cause = next((cause for sign, cause in _CAUSES.items() if sign in expected), None) or _guess(
+        text, expected
+    )
+    start = max(0, column - 60)
+    excerpt = re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", line[start : column + 30])
+    return InputError(
+        f"line {number}, column {column}: {cause}\n  {excerpt}\n  {' ' * (column - 1 - start)}^"
+    )
+
+
+def _guess(text: str, expected: str) -> str:
+    marks = [token.text for token in tokens(text) if token.kind == "mark"]
+    if unclosed := marks.count("{") - marks.count("}"):
+        return "a '{' is not closed; add a '}'" if unclosed > 0 else "a '}' has no '{'; remove it"
+    if re.search("[“”‘’\u00a0]", text):
+        return "the SPARQL is not valid; replace typographic quotes and no-break spaces with plain ones"
+    if sentence := re.search(r"(?:expected|of|,) ([A-Z][a-z]+ [\w ]+)", expected):
+        return sentence[1]
+    return (
+        "the SPARQL is not valid at or just before this place; look for a misspelt keyword or a missing '.'"
+    )

@@ -1,0 +1,65 @@
+"""What the SPARQL endpoint, the graph store and the linked data pages share: CORS and negotiation."""
+
+from collections.abc import Sequence
+
+from flask import Blueprint, Response, request
+from werkzeug.datastructures import MIMEAccept
+from werkzeug.exceptions import NotAcceptable
+
+from linkedtv.endpoint.jobs import GRAPH_TYPES, TABLE_TYPES, Answer, Dataset, NotAcceptableError, Question
+from linkedtv.endpoint.service import Endpoint
+from linkedtv.web import faults
+from linkedtv.web.callers import current_caller, current_engine
+
+_FORMAT_NAMES = {
+    "json": "application/sparql-results+json, application/ld+json",
+    "xml": "application/sparql-results+xml, application/rdf+xml",
+    "csv": "text/csv",
+    "tsv": "text/tab-separated-values",
+    "turtle": "text/turtle",
+    "ntriples": "application/n-triples",
+    "jsonld": "application/ld+json",
+}
+
+
+def open_blueprint(name: str) -> Blueprint:
+    """Any page may call these addresses with a token. Browsers never add cookies under the origin `*`."""
+    blueprint = Blueprint(name, __name__)
+
+    @blueprint.after_request
+    def share(response: Response) -> Response:
+        headers = response.headers
+        headers["Access-Control-Allow-Origin"] = "*"
+        if request.method == "OPTIONS":
+            headers["Access-Control-Allow-Methods"] = headers.get("Allow", "GET")
+            headers["Access-Control-Allow-Headers"] = "Accept, Authorization, Content-Type"
+            headers["Access-Control-Max-Age"] = "86400"
+        headers["Vary"] = "Accept, Authorization, Cookie"
+        headers["Cache-Control"] = "no-store"
+        headers["X-Content-Type-Options"] = "nosniff"
+        return response
+
+    blueprint.register_error_handler(
+        NotAcceptableError, lambda error: faults.as_json(NotAcceptable(str(error)))
+    )
+    return blueprint
+
+
+def preferred(offered: Sequence[str]) -> str | None:
+    """By the Accept header, or by the parameter `format` for a link, which cannot set one."""
+    accepted = [(value.partition(";")[0], quality) for value, quality in request.accept_mimetypes]
+    # SPARQLWrapper sends the parameter whatever the form of its query, and a better header with it.
+    if (named := _FORMAT_NAMES.get(request.args.get("format", ""))) and "results" not in request.args:
+        accepted = [(value, 1) for value in named.split(", ")]
+    return MIMEAccept(accepted).best_match(offered) if accepted else offered[0]
+
+
+def ask(text: str, dataset: Dataset = Dataset()) -> Answer:  # noqa: B008
+    """Run a query as the caller, in the format that they prefer."""
+    engine = current_engine()
+    question = Question(text, engine.names.base, preferred(TABLE_TYPES), preferred(GRAPH_TYPES), dataset)
+    return engine.feature(Endpoint).ask(current_caller(), question)
+
+
+def respond(answer: Answer) -> Response:
+    return Response(answer.body, mimetype=answer.media_type)
