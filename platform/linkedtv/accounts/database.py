@@ -3,7 +3,7 @@
 import secrets
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from hashlib import blake2b
 from importlib.resources import files
 from pathlib import Path
@@ -11,6 +11,10 @@ from threading import RLock
 from typing import Any
 
 from linkedtv.errors import UnavailableError
+
+
+def _hash(key: bytes, parts: tuple[str, ...]) -> str:
+    return blake2b("\x00".join(parts).encode(), key=key, digest_size=12).hexdigest()
 
 
 class Database:
@@ -26,6 +30,8 @@ class Database:
         )
         self._connection.executescript(f"BEGIN; {''.join(script.read_text() for script in scripts)} COMMIT;")
         self._hash_key = bytes.fromhex(self.secret("hashes"))
+        former = self.rows("SELECT value FROM secrets WHERE name LIKE 'former hashes %'")
+        self._all_keys = [self._hash_key, *(bytes.fromhex(row[0]) for row in former)]
 
     def rows(self, sql: str, *values: object) -> list[tuple[Any, ...]]:
         with self._guarded():
@@ -53,7 +59,31 @@ class Database:
 
     def keyed_hash(self, *parts: str) -> str:
         """Stands for text that must not be stored, and cannot be tested against guesses without the key."""
-        return blake2b("\x00".join(parts).encode(), key=self._hash_key, digest_size=12).hexdigest()
+        return _hash(self._hash_key, parts)
+
+    def hashes_under_all_keys(self, *parts: str) -> list[str]:
+        """Our own first. Restoring another installation's backup leaves the key of the one that it replaced."""
+        return [_hash(key, parts) for key in self._all_keys]
+
+    def columns(self, table: str) -> list[str]:
+        return [row[0] for row in self.rows("SELECT name FROM pragma_table_info(?)", table)]
+
+    def references(self) -> list[tuple[Any, ...]]:
+        """Each foreign key: its table and column, then the table and column that it names."""
+        return self.rows(
+            'SELECT tables.name, keys."from", keys."table", COALESCE(keys."to",'
+            ' (SELECT name FROM pragma_table_info(keys."table") WHERE pk = keys.seq + 1))'
+            " FROM sqlite_master AS tables, pragma_foreign_key_list(tables.name) AS keys ORDER BY tables.name"
+        )
+
+    @contextmanager
+    def copied_to(self, path: Path) -> Iterator[None]:
+        """Copy the database, and let nobody change it until the block ends."""
+        path.touch(mode=0o600)
+        with self._guarded():
+            with closing(sqlite3.connect(path)) as copy:
+                self._connection.backup(copy)
+            yield
 
     def close(self) -> None:
         with self._lock:

@@ -2,6 +2,7 @@
 
 import secrets
 import time
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from hashlib import sha256
@@ -104,7 +105,17 @@ class Tokens:
             revoked = self._database.rows(f"DELETE FROM tokens WHERE {condition} RETURNING hash", *values)
             for (hashed,) in revoked:
                 self._callers.pop(hashed, None)
+            self.retire(row[0] for row in revoked)
         return len(revoked)
+
+    def retire(self, hashes: Iterable[str]) -> None:
+        """Note the hashes of tokens or passwords that a restore must not make valid again."""
+        self._database.run_many(
+            "INSERT INTO retired_secrets VALUES (?) ON CONFLICT DO NOTHING", [(_hash(old),) for old in hashes]
+        )
+
+    def is_retired(self, hashed: str) -> bool:
+        return bool(self._database.rows("SELECT 1 FROM retired_secrets WHERE hash = ?", _hash(hashed)))
 
     def _look_up(self, hashed: str) -> Caller:
         if hashed == self._local_hash:

@@ -5,13 +5,11 @@ import time
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
-from typing import Literal
 
 from linkedtv.accounts.database import Database
+from linkedtv.accounts.tombstones import Tombstones
 from linkedtv.errors import NotFoundError
 from linkedtv.graph.names import Names, ViewerGraphs
-
-Objection = Literal["erased", "withdrawn"]
 
 _CACHED_VIEWERS = 100_000
 _SELECT = "SELECT key, id, tracking, camera, sensitive, paused FROM viewers"
@@ -43,6 +41,7 @@ class Viewers:
         self._database = database
         self._names = names
         self._by_id: dict[str, Viewer] = {}
+        self.tombstones = Tombstones(database)
 
     def find(self, viewer_id: str) -> Viewer | None:
         if viewer := self._by_id.get(viewer_id):
@@ -77,15 +76,9 @@ class Viewers:
         sql = "SELECT purpose, MAX(time) FROM consent_log WHERE viewer = ? GROUP BY purpose"
         return dict(self._database.rows(sql, viewer.key))
 
-    def objections(self, viewer_id: str) -> dict[Objection, float]:
-        """When the holder of this id was last erased, and when they withdrew a consent that is still off."""
-        return dict(
-            self._database.rows("SELECT reason, time FROM tombstones WHERE hash = ?", self._hash(viewer_id))
-        )
-
     def remove(self, viewer: Viewer) -> None:
         with self._database.transaction():
-            self._object(viewer.id, "erased")
+            self.tombstones.set(viewer.id, "erased")
             self._database.rows("DELETE FROM viewers WHERE key = ?", viewer.key)
             self._by_id.pop(viewer.id, None)
 
@@ -102,21 +95,10 @@ class Viewers:
             [(key, purpose, int(given), recorded_by, time.time()) for purpose, given in answers.items()],
         )
         if answers.get("tracking") is False:
-            self._object(viewer_id, "withdrawn")
+            self.tombstones.set(viewer_id, "withdrawn")
         elif answers.get("tracking"):
-            self._database.rows(
-                "DELETE FROM tombstones WHERE hash = ? AND reason = 'withdrawn'", self._hash(viewer_id)
-            )
+            self.tombstones.lift(viewer_id, "withdrawn")
         self._by_id.pop(viewer_id, None)
-
-    def _object(self, viewer_id: str, reason: Objection) -> None:
-        self._database.rows(
-            "INSERT INTO tombstones VALUES (?, ?, ?) ON CONFLICT (hash, reason) DO UPDATE SET time = excluded.time",
-            *(self._hash(viewer_id), reason, time.time()),
-        )
-
-    def _hash(self, viewer_id: str) -> str:
-        return self._database.keyed_hash("viewer", viewer_id)
 
     def _select(self, clause: str, *values: str) -> list[Viewer]:
         return [

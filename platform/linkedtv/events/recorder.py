@@ -2,9 +2,10 @@
 
 import secrets
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from math import inf
 
 from linkedtv.accounts.database import Database
 from linkedtv.accounts.viewers import Viewer, Viewers
@@ -29,6 +30,7 @@ _REMEMBERED_HEARTBEATS = 100_000
 class EventCounts:
     stored: int
     duplicates: int
+    """Those that were stored before, and those that the viewer has had deleted."""
 
 
 class Recorder:
@@ -68,6 +70,9 @@ class Recorder:
             stored = self._store_all(by_viewer, items)
         return EventCounts(stored, len(events) - stored)
 
+    def forget(self, viewer_iri: str) -> None:
+        self._last_heartbeat.pop(viewer_iri, None)
+
     def _check_items_and_times(self, events: Sequence[Event]) -> dict[str, str]:
         items: dict[str, str] = {}
         latest = datetime.now(UTC) + _CLOCK_ERROR
@@ -97,7 +102,7 @@ class Recorder:
             raise ForbiddenError(
                 f"viewer {viewer_id!r} has not given consent to tracking; {mend}", index=index
             )
-        if self._viewers.objections(viewer_id):
+        if self._viewers.tombstones.of(viewer_id).keys() & {"erased", "withdrawn"}:
             cause = "withdrew consent or was erased, and only they can undo that"
             raise ForbiddenError(f"viewer {viewer_id!r} {cause}; leave out their events", index=index)
         return True
@@ -128,7 +133,8 @@ class Recorder:
         repeats: Counter[str] = Counter()
         named: dict[str, Event] = {}
         for event in events:
-            named.setdefault(f"{viewer.iri}/observation/{self._name(viewer, event, repeats)}", event)
+            named.setdefault(self._name(viewer, event, repeats), event)
+        named = {f"{viewer.iri}/observation/{name}": event for name, event in self._undeleted(viewer, named)}
         resent = self._store.described(viewer.graphs.observations, iris(named))
         observations = []
         received = max(datetime.now(UTC), self._last_received)
@@ -142,15 +148,27 @@ class Recorder:
         self._last_received = received
         return observations
 
+    def _undeleted(self, viewer: Viewer, named: dict[str, Event]) -> Iterable[tuple[str, Event]]:
+        """Without the events that the viewer deleted, and those from before their reset or erasure."""
+        if not (objections := self._viewers.tombstones.of(viewer.id)):
+            return named.items()
+        start = max(objections.get("erased", -inf), objections.get("reset", -inf))
+        deleted = set(self._viewers.tombstones.deleted_among(named))
+        return [
+            (name, event)
+            for name, event in named.items()
+            if name not in deleted and (event.time is None or event.time.timestamp() > start)
+        ]
+
     def _name(self, viewer: Viewer, event: Event, repeats: Counter[str]) -> str:
         """The same name for the same event: by its id, or else by all that it says, if it has a time."""
         if event.id:
-            return self._database.keyed_hash(viewer.key, event.id)
+            return self._database.keyed_hash("event", viewer.id, event.id)
         if event.time is None:
             return secrets.token_hex(12)
         content = f"{event.item}\x00{event.action} {event.value} {event.time.timestamp()} {event.position}"
         repeats[content] += 1
-        return self._database.keyed_hash(viewer.key, content, str(repeats[content]))
+        return self._database.keyed_hash("event", viewer.id, content, str(repeats[content]))
 
     def _add_situations(self, viewer: Viewer, observations: list[Observation], change: Change) -> None:
         situations: dict[tuple[object, ...], str] = {}

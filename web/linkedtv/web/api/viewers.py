@@ -1,17 +1,21 @@
-"""Viewers, their consent and their erasure."""
+"""Viewers: their consent, their history, and taking both away."""
 
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
+from typing import Literal
 
-from pydantic import StrictBool, TypeAdapter, ValidationError
+from flask import Response
+from pydantic import Field, StrictBool, TypeAdapter, ValidationError
 
-from linkedtv.accounts import privacy
+from linkedtv.accounts import export, privacy
+from linkedtv.accounts.audience_share import AudienceShare
+from linkedtv.accounts.history import History, history
 from linkedtv.accounts.tokens import Caller
 from linkedtv.accounts.viewers import Viewer
 from linkedtv.engine import Engine
 from linkedtv.errors import InputError
 from linkedtv.records import Record, ViewerId, describe_fault
-from linkedtv.web.callers import FOR_VIEWER
+from linkedtv.web.callers import ADMINS, FOR_VIEWER
 from linkedtv.web.routes import route
 
 _VIEWER_ID = TypeAdapter(ViewerId)
@@ -24,6 +28,15 @@ class ConsentAnswers(Record):
     camera: StrictBool | None = None
     sensitive: StrictBool | None = None
     paused: StrictBool | None = None
+
+
+class HistoryPage(Record):
+    offset: int = Field(0, ge=0, description="How many of the newest events to skip")
+    limit: int = Field(50, ge=1, le=1000)
+
+
+class ExportOptions(Record):
+    format: Literal["json", "trig"] = "json"
 
 
 @dataclass(frozen=True)
@@ -59,6 +72,38 @@ def get_consent(engine: Engine, viewer: Viewer) -> ConsentState:
     return ConsentState(
         **asdict(viewer.consent), answered={name: datetime.fromtimestamp(times[name], UTC) for name in times}
     )
+
+
+@route("GET", "/viewers/<viewer_id>/events", FOR_VIEWER)
+def get_history(engine: Engine, viewer: Viewer, params: HistoryPage) -> History:
+    """A page of the viewer's events, newest first."""
+    return history(engine, viewer, params.offset, params.limit)
+
+
+@route("DELETE", "/viewers/<viewer_id>/events/<event>", FOR_VIEWER)
+def delete_event(engine: Engine, viewer: Viewer, event: str) -> None:
+    """Delete one event by the id that the history shows. Sending it again does not bring it back."""
+    privacy.delete_event(engine, viewer, event)
+
+
+@route("GET", "/viewers/<viewer_id>/export", FOR_VIEWER)
+def export_viewer(engine: Engine, viewer: Viewer, params: ExportOptions) -> export.Export | Response:
+    """Everything that is held about a viewer, as JSON or as RDF."""
+    if params.format == "trig":
+        return Response(export.as_rdf(engine, viewer), mimetype="application/trig")
+    return export.as_record(engine, viewer)
+
+
+@route("POST", "/viewers/<viewer_id>/reset", FOR_VIEWER)
+def reset_viewer(engine: Engine, viewer: Viewer) -> None:
+    """Forget a viewer's events, statements and profile. Their consent and tokens stay."""
+    privacy.reset(engine, viewer)
+
+
+@route("POST", "/audience/settle", ADMINS)
+def settle_audience(engine: Engine) -> None:
+    """Return once the audience model holds nothing of what was deleted or withdrawn so far."""
+    engine.feature(AudienceShare).settle()
 
 
 @route("DELETE", "/viewers/<viewer_id>", FOR_VIEWER)
