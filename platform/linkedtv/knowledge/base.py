@@ -102,8 +102,10 @@ class KnowledgeBase:
             if step in path:
                 return min(path[path.index(step) :])
             path.append(step)
-        # A German page says more than a Wikidata number that leads nowhere.
-        return path[-2] if len(path) > 1 and path[-1].startswith(WIKIDATA) else path[-1]
+        if path[-1].startswith(WIKIDATA):
+            # With no English page, a German one says more than a number.
+            return str(min(self._imported(path[-1]).get(kinds.TWIN, path[-1:])))
+        return path[-1]
 
     def facts(self, entity: str) -> Facts:
         """All that is known of a resolved id, from every layer and edition."""

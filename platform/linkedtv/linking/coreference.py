@@ -30,6 +30,8 @@ def resolve_short_forms(spots: list[Spot], document: Document, lexicon: Lexicon)
     meanings: Meanings = dict.fromkeys(surnames_of_strangers(document, taken, lexicon))
     for forms in reversed(introduced.values()):
         meanings.update(forms)
+    if not meanings:
+        return spots
     by_word = {at: spot for spot in spots for at in range(spot.first, spot.last + 1)}
     for at, word in enumerate(document.words):
         if at in introduced:
@@ -61,12 +63,12 @@ def _short_form(word: Word, meanings: Meanings, document: Document) -> str | Non
     form = word.form
     if form.stop:
         return None
-    keys = [form.bare_key]
-    if form.text[:2].isupper() or word.case is Case.NONE:
-        keys.insert(0, form.bare_key.upper())
-    elif document.language.code == "de":
-        keys.append(form.key.removesuffix("s"))
-    return next((key for key in keys if key in meanings), None)
+    if form.bare_key.upper() in meanings and (form.text[:2].isupper() or word.case is Case.NONE):
+        return form.bare_key.upper()
+    if form.bare_key in meanings:
+        return form.bare_key
+    genitive = document.language.code == "de" and form.key.endswith("s") and form.key[:-1] in meanings
+    return form.key[:-1] if genitive else None
 
 
 def _short_forms(spot: Spot, document: Document, lexicon: Lexicon) -> Iterator[str]:

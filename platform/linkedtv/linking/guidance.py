@@ -16,6 +16,7 @@ from linkedtv.linking.words import Case, Gap
 
 # Well above any sense that the knowledge base offers.
 _ACCEPTED = 18.0
+_SURE = 1.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,7 +76,13 @@ def follow_guidance(
             chosen = {sense.traits.entity for sense in senses}
             others = [sense for sense in known.get((first, end), ()) if sense.traits.entity not in chosen]
             decided.append(Spot(first, last, end, (*senses, *others), decided=True))
-    return [spot for spot in spots if spot.senses] + decided
+    # A longer name may cover what editors accepted, as "New York Times" covers "New York", if it is sure.
+    taken = {at for spot in decided for at in range(spot.first, spot.last + 1)}
+    return decided + [
+        spot
+        for spot in spots
+        if spot.senses and (spot.margin() > _SURE or taken.isdisjoint(range(spot.first, spot.last + 1)))
+    ]
 
 
 def _key(spot: Spot, document: Document) -> str:

@@ -64,22 +64,25 @@ class Linker:
 
 def _mentions(spots: list[Spot], document: Document) -> list[Mention]:
     sure = [(spot, found) for spot in spots if (found := spot.confidences())[0] >= LEAST_CONFIDENCE]
-    salience = saliences([spot for spot, _ in sure], len(document.words))
     best = dict(sorted((spot.senses[0].traits.entity, found[0]) for spot, found in sure))
-    mentions = []
-    for spot, (confidence, *others) in sure:
-        entity = spot.senses[0].traits.entity
-        rivals = zip(spot.senses[1:], others[:MAX_CANDIDATES], strict=False)
-        mentions.append(
-            Mention(
-                start=document.words[spot.first].start,
-                end=spot.end,
-                entity=iri_of(entity),
-                kind="concept" if spot.senses[0].common else "name",
-                confidence=round(confidence, 3),
-                salience=round(salience[entity], 3),
-                degree=round(degree_of(salience[entity], best[entity]), 3),
-                candidates=tuple((iri_of(rival.traits.entity), round(share, 3)) for rival, share in rivals),
-            )
+    measures = {
+        entity: (round(salience, 3), round(degree_of(salience, best[entity]), 3))
+        for entity, salience in saliences([spot for spot, _ in sure], len(document.words)).items()
+    }
+    return [
+        Mention(
+            document.words[spot.first].start,
+            spot.end,
+            iri_of(spot.senses[0].traits.entity),
+            "concept" if spot.senses[0].common else "name",
+            round(found[0], 3),
+            *measures[spot.senses[0].traits.entity],
+            _candidates(spot, found) if len(found) > 1 else (),
         )
-    return mentions
+        for spot, found in sure
+    ]
+
+
+def _candidates(spot: Spot, confidences: list[float]) -> tuple[tuple[str, float], ...]:
+    rivals = list(zip(spot.senses, confidences, strict=True))[1 : MAX_CANDIDATES + 1]
+    return tuple((iri_of(sense.traits.entity), round(confidence, 3)) for sense, confidence in rivals)

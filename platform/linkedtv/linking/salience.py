@@ -1,9 +1,8 @@
 """How much a document is about each of its entities."""
 
-from collections import defaultdict
+from collections import Counter
 from math import exp, sqrt
 
-from linkedtv.linking.senses import Sense
 from linkedtv.linking.spotting import Spot
 from linkedtv.linking.traits import Sort
 
@@ -16,13 +15,12 @@ _LEAST_TOP = 2.4
 
 def saliences(spots: list[Spot], words: int) -> dict[str, float]:
     """From how often and how early an entity is mentioned, relative to the document's main subject."""
-    mentions: dict[str, list[Spot]] = defaultdict(list)
-    for spot in spots:
-        mentions[spot.senses[0].traits.entity].append(spot)
+    counts = Counter(spot.senses[0].traits.entity for spot in spots)
+    firsts = {spot.senses[0].traits.entity: spot.first for spot in reversed(spots)}
+    specificity = dict(sorted((spot.senses[0].traits.entity, _specificity(spot)) for spot in spots))
     weights = {
-        entity: (len(found) ** 0.75 + _LEAD_WEIGHT * exp(-found[0].first / _LEAD_WORDS))
-        * max(_specificity(spot.senses[0], spot) for spot in found)
-        for entity, found in mentions.items()
+        entity: (count**0.75 + _LEAD_WEIGHT * exp(-firsts[entity] / _LEAD_WORDS)) * specificity[entity]
+        for entity, count in counts.items()
     }
     top = max([_LEAST_TOP + sqrt(words) / 20, *weights.values()])
     return {entity: weight / top for entity, weight in weights.items()}
@@ -32,8 +30,9 @@ def degree_of(salience: float, confidence: float) -> float:
     return salience**0.75 * sqrt(confidence)
 
 
-def _specificity(sense: Sense, spot: Spot) -> float:
+def _specificity(spot: Spot) -> float:
     """The starter's concepts are topics of news. Any other single noun is likely to be said in passing."""
+    sense = spot.senses[0]
     if not sense.common:
         return 1.0
     if sense.traits.curated:

@@ -11,7 +11,7 @@ from linkedtv.knowledge import layer as kinds
 from linkedtv.knowledge.iris import title_of
 from linkedtv.knowledge.layer import Name
 from linkedtv.knowledge.names import key_of
-from linkedtv.linking.languages import TITLES
+from linkedtv.linking.languages import RANKS, TITLES
 from linkedtv.linking.traits import WORK_QUALIFIER, Sort, Traits
 from linkedtv.linking.words import Case
 
@@ -160,6 +160,8 @@ def _ends_in_lower_case(phrase: Phrase) -> bool:
 
 def _is_no_proper_name(phrase: Phrase, traits: Traits) -> bool:
     """`French`, `Germans` and `the Carter administration` point to a named thing without being its name."""
+    if _is_office(phrase.key) and traits.sort is not Sort.PERSON:
+        return True
     if " " in phrase.key and _ends_in_lower_case(phrase):
         return traits.sort is not Sort.PLACE and phrase.key != key_of(traits.title)
     if traits.sort not in (Sort.COUNTRY, Sort.PLACE) or phrase.lang not in _ADJECTIVES:
@@ -167,3 +169,9 @@ def _is_no_proper_name(phrase: Phrase, traits: Traits) -> bool:
     word = key_of(phrase.surface).rpartition(" ")[2]
     own = f"{key_of(traits.title)} {key_of(traits.german)}".split()
     return word not in own and word.removesuffix("s") not in own and bool(_ADJECTIVES[phrase.lang](word))
+
+
+def _is_office(key: str) -> bool:
+    """`US President` and `Secretary of State` say what someone is, not who."""
+    words = key.split()
+    return words[-1] in TITLES - RANKS or (words[0] in TITLES and words[1:2] == ["of"])

@@ -35,7 +35,7 @@ class Spot:
 
     def confidences(self) -> list[float]:
         if len(self.senses) == 1:
-            return [1 / (1 + exp(-self.margin()))]
+            return [1 / (1 + exp(self.doubt - self.senses[0].strength))]
         top = max(self.doubt, self.senses[0].strength)
         odds = [exp(sense.strength - top) for sense in self.senses]
         total = sum(odds) + exp(self.doubt - top)
@@ -70,10 +70,10 @@ def find_spots(document: Document, lexicon: Lexicon) -> list[Spot]:
 
 
 def keep_longest(spots: list[Spot], size: int) -> list[Spot]:
-    """Of spots that overlap, the editors' stays, or else the longer, or else the stronger."""
+    """Of spots that overlap, the longer stays, or else the stronger."""
     taken = bytearray(size)
     kept = []
-    for spot in sorted(spots, key=lambda spot: (not spot.decided, spot.first - spot.last, -spot.margin())):
+    for spot in sorted(spots, key=lambda spot: (spot.first - spot.last, -spot.margin())):
         if not any(taken[spot.first : spot.last + 1]):
             taken[spot.first : spot.last + 1] = b"\1" * (spot.last + 1 - spot.first)
             kept.append(spot)

@@ -3,7 +3,7 @@
 import re
 
 from linkedtv.knowledge.names import LEGAL_FORMS
-from linkedtv.linking.languages import DATES, OFFICES, TITLES
+from linkedtv.linking.languages import DATES, OFFICES, TITLES, Language
 from linkedtv.linking.lexicon import Lexicon
 from linkedtv.linking.senses import Sense
 from linkedtv.linking.spotting import Document, Spot
@@ -13,6 +13,8 @@ from linkedtv.linking.words import Case, Gap, Word
 _PLACES = (Sort.PLACE, Sort.COUNTRY)
 _FIT_AS_FIRM = {Sort.ORGANISATION: 0.0, Sort.OTHER: -1.5}
 _END_OF_CREDIT = re.compile(r"(/\w+)*\) ?[-–—] ").match
+# Not "bayerische", which often stands before a town.
+_PLAIN_ADJECTIVE = re.compile(r"(?<!sch)e[mrs]?$").search
 _BESIDE_NAMES = TITLES | OFFICES | DATES | LEGAL_FORMS
 
 
@@ -36,7 +38,7 @@ def take_legal_form(spot: Spot, document: Document) -> None:
             break
     if last > spot.last:
         spot.last, spot.end = last, words[last].end
-        spot.adjust([2.0 * (sense.traits.sort is Sort.ORGANISATION) for sense in spot.senses])
+        spot.adjust([4.0 * (sense.traits.sort is Sort.ORGANISATION) for sense in spot.senses])
 
 
 def read_surroundings(spots: list[Spot], document: Document, lexicon: Lexicon) -> None:
@@ -93,9 +95,16 @@ def _fit_after(before: Word, sense: Sense, spot: Spot, document: Document) -> fl
         return 1.0 if sort is Sort.PERSON else -2.0
     if key in language.before_places:
         return 1.5 if sort in _PLACES else 0.0
-    if key in language.articles and language.code == "de" and not sense.traits.curated:
-        return 0.0 if before.form.text.isupper() or sort is Sort.ORGANISATION else -1.5
-    return 0.0
+    return _fit_as_german_name(before, sense, language) if language.code == "de" else 0.0
+
+
+def _fit_as_german_name(before: Word, sense: Sense, language: Language) -> float:
+    """Towns and people go without articles and adjectives: `große Mengen` is not the town of Mengen."""
+    form, traits = before.form, sense.traits
+    if form.key in language.articles:
+        return 0.0 if traits.curated or traits.sort is Sort.ORGANISATION else -1.5
+    described = not before.case and not form.stop and _PLAIN_ADJECTIVE(form.key)
+    return -2.0 if described and not traits.curated and traits.sort is not Sort.ORGANISATION else 0.0
 
 
 def _fragment_doubt(

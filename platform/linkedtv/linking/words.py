@@ -130,6 +130,7 @@ def _tokenizer(code: str) -> "Tokenizer":
     import spacy
 
     tokenizer: Tokenizer = spacy.blank(code).tokenizer
+    tokenizer.vocab.lex_attr_getters = {}  # shapes and the like: slow to compute, and not needed
     return tokenizer
 
 
