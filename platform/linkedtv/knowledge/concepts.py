@@ -10,9 +10,11 @@ from linkedtv.graph.queries import query
 from linkedtv.graph.store import Store
 from linkedtv.graph.terms import iris, is_true
 from linkedtv.graph.vocabulary import LUMO, LUMOX
+from linkedtv.knowledge.base import Entity
 from linkedtv.knowledge.inference import Inference
 
 _CACHED_LABELS = 200_000
+_KIND_LABELS = {True: {"en": "Topic", "de": "Thema"}, False: {"en": "Category", "de": "Kategorie"}}
 _SHORT_FORMS = {"lumo:": LUMO.address, "lumox:": LUMOX.address}
 
 
@@ -87,7 +89,9 @@ class Concepts:
         )
 
     def suggest(self, prefix: str, lang: str = "en", limit: int = 10) -> list[Suggestion]:
-        """Topics and classes with a word that begins so, then entities."""
+        """Topics and classes with a word that begins so, then entities; or what a pasted link names."""
+        if re.match(r"https?://\S", prefix):
+            return self._entity_suggestions([self._inference.knowledge.describe(prefix)], lang)
         start = " " + prefix.strip().casefold()
         labelled = (
             (in_language(named.labels, lang), name, named.is_topic) for name, named in self.classes().items()
@@ -98,12 +102,16 @@ class Concepts:
         )
         entities = self._inference.knowledge.suggest(prefix, lang, limit)
         suggestions = [
-            Suggestion(name, label, "topic" if is_topic else "class")
+            Suggestion(
+                name, label, "topic" if is_topic else "class", in_language(_KIND_LABELS[is_topic], lang)
+            )
             for label, name, is_topic in matches[: max(limit - len(entities), (limit + 1) // 2)]
         ]
-        entities = entities[: limit - len(suggestions)]
+        return suggestions + self._entity_suggestions(entities[: limit - len(suggestions)], lang)
+
+    def _entity_suggestions(self, entities: list[Entity], lang: str) -> list[Suggestion]:
         types = self.type_labels([entity.iri for entity in entities], lang)
-        return suggestions + [
+        return [
             Suggestion(
                 entity.iri, in_language(entity.labels, lang), "entity", types[entity.iri], entity.description
             )

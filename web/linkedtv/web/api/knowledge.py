@@ -22,7 +22,7 @@ class TextToLink(Record):
 
 
 class SuggestOptions(Record):
-    q: str = Field(min_length=1, max_length=200, description="The start of a name")
+    q: str = Field(min_length=1, max_length=500, description="The start of a name, or a link")
     lang: Language = "en"
     top: int = Field(10, ge=1, le=50)
 
