@@ -31,6 +31,7 @@ GRID = {
     "total_prior": (50, 100, 150, 200, 300, 450, 700, 1200),
     "boundary_price": (2, 4, 6, 8, 11, 14, 18, 24),
     "pause_weight": (0, 2, 3, 4, 6, 8),
+    "least_gain": (-1, 0, 0.05, 0.1, 0.15, 0.2, 0.3),
 }
 PAUSE_THRESHOLDS = (0.8, 1, 1.25, 1.5, 2, 3)
 
@@ -94,12 +95,15 @@ def bulletin(stories, timing, rng, most_words=(60, 400)):
 
 def bulletins(stories, timing, count):
     rng = random.Random(1)
-    return [bulletin(rng.sample(stories, rng.randint(4, 12)), timing, rng) for _ in range(count)]
+    return [bulletin(rng.sample(stories, rng.randint(2, 12)), timing, rng) for _ in range(count)]
 
 
 def single_stories(stories, timing, count):
+    """The longest stories, whole: those are the hardest to leave undivided."""
     rng = random.Random(2)
-    return [bulletin([story], timing, rng, (10_000, 10_000))[0] for story in stories[:count]]
+    return [
+        bulletin([story], timing, rng, (10_000, 10_000))[0] for story in sorted(stories, key=len)[-count:]
+    ]
 
 
 def proposed(cues, settings):
@@ -192,8 +196,8 @@ def report(tuning, reported, count):
         )
     )
     for name, stories in reported.items():
-        whole = left_whole(single_stories(stories, "pauses", 50), Settings())
-        print(f"{name}: {whole:.0%} of single full-length articles get no chapters")
+        whole = left_whole(single_stories(stories, "pauses", 24), Settings())
+        print(f"{name}: {whole:.0%} of the 24 longest articles, each alone, get no chapters")
     cues, _ = bulletin(tuning["Reuters"][:120], "pauses", random.Random(3))
     started = time.process_time()
     propose_chapters(cues)

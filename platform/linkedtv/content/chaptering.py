@@ -13,6 +13,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import accumulate, pairwise
+from math import lgamma
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,18 +30,22 @@ STEM_LENGTH = 5
 
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _SENTENCE_END = re.compile(r"[.!?…][\"'”“’»«)\]]*$")
-_SENTENCE_GAP = re.compile(r"(?<=[^\W\dA-Z]{3}[.!?]) ")
+_SENTENCE_GAP = re.compile(r"(?:(?<=[^\W\dA-Z]{3}[.!?])|(?<= [a-z]{2}[.!?])|(?<=\d{4}[.!?])) ")
 
 
 @dataclass(frozen=True)
 class Settings:
-    """Chosen by `bench_chaptering.py --tune`."""
+    """Chosen by `bench_chaptering.py --tune --bulletins 10`."""
 
     word_prior: float = 0.2
     frequency_power: float = 0.25
     total_prior: float = 200
     boundary_price: float = 8
-    pause_weight: float = 3
+    pause_weight: float = 4
+    least_gain: float = 0.1
+
+    def prior(self, frequency: int) -> float:
+        return float(self.word_prior * frequency**self.frequency_power)
 
 
 def propose_chapters(cues: Sequence[Cue], settings: Settings = Settings()) -> list[Chapter]:
@@ -54,6 +59,8 @@ def propose_chapters(cues: Sequence[Cue], settings: Settings = Settings()) -> li
         return []
     spans = list(pairwise([*firsts, len(passages)]))
     counts = [Counter(stem for words in stems[first:last] for stem in words) for first, last in spans]
+    if _gain_per_word(counts, settings) < settings.least_gain:
+        return []
     spread = Counter(stem for count in counts for stem in count)
     return [
         Chapter(
@@ -117,7 +124,7 @@ def _divide(passages: list[Cue], stems: list[list[str]], settings: Settings) -> 
         for stem in words:
             if earlier := seen[stem][bisect_left(seen[stem], oldest) :][-MOST_PASSAGES:]:
                 repeats = len(earlier) - np.searchsorted(earlier, np.arange(oldest, earlier[-1] + 1))
-                prior = settings.word_prior * frequency[stem] ** settings.frequency_power
+                prior = settings.prior(frequency[stem])
                 open_score[oldest : earlier[-1] + 1] += np.log1p(repeats / prior)
             seen[stem].append(here)
         newest = min(here + 1, bisect_left(starts, starts[here + 1] - SHORTEST_CHAPTER, hi=here + 1))
@@ -129,6 +136,20 @@ def _divide(passages: list[Cue], stems: list[list[str]], settings: Settings) -> 
     while firsts[-1]:
         firsts.append(best_first[firsts[-1]])
     return firsts[::-1]
+
+
+def _gain_per_word(counts: list[Counter[str]], settings: Settings) -> float:
+    """How much better the words fit these chapters than one topic. The parts of one long story gain little."""
+    whole: Counter[str] = Counter()
+    for count in counts:
+        whole.update(count)
+
+    def fit(count: Counter[str]) -> float:
+        priors = ((settings.prior(whole[stem]), times) for stem, times in count.items())
+        repeats = sum(lgamma(prior + times) - lgamma(prior) for prior, times in priors)
+        return repeats - lgamma(settings.total_prior + count.total()) + lgamma(settings.total_prior)
+
+    return (sum(map(fit, counts)) - fit(whole)) / max(1, whole.total())
 
 
 def _title(passages: list[Cue], count: Counter[str], spread: Counter[str]) -> str:

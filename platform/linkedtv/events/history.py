@@ -35,7 +35,7 @@ COLUMNS = Columns(
 )
 _PLAIN_FIELDS = COLUMNS.words.keys() - {"context"}
 _TRUTH = {"true": True, "wahr": True, "false": False, "falsch": False}
-_ACTIONS = {action.replace("_", ""): action for action in get_args(Action)}
+_ACTIONS: dict[str, str] = {action.replace("_", ""): action for action in get_args(Action)}
 _TIME_OF_DAY = re.compile(r"\d\d?:\d\d")
 
 

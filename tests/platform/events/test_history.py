@@ -106,10 +106,13 @@ def test_a_decimal_point_between_semicolons_needs_a_witness(read):
         ("a,#N/A,play", "line 2: a cell holds a spreadsheet error"),
         ("a,b,play,,01/02/2024", "day or the month first"),
         ("a,b,play,,13/02/2024\na,b,play,,02/13/2024", "line 3: time: .*no month 13"),
+        ("a,b,play,," + "1" * 100_000 + "x", "not a full date"),
+        ("a,b,play,,2024-03-01 20:15:" + "9" * 30, "not a full date"),
         ("a,b,play,,20:15", "not a full date"),
         ("a,b,play,,31.02.2024", "not a full date"),
         ("a,b,play,,2024-07-25 20:15 IST", "unknown time zone"),
     ],
+    ids=lambda value: value[:30],
 )
 def test_faults_name_their_line_and_cause(read, rows, message):
     with pytest.raises(InputError, match=message):

@@ -6,6 +6,7 @@ from typing import Any
 import trafilatura
 
 from linkedtv.content.model import Item
+from linkedtv.content.readers.markup import without_long_gaps
 from linkedtv.content.readers.source import MEGABYTE, Reading, ReadOptions, Source, language, validated
 from linkedtv.content.readers.times import Calendar
 from linkedtv.errors import InputError, TooLargeError
@@ -40,9 +41,8 @@ def _fields(source: Source, url: str | None, calendar: Calendar) -> dict[str, An
     source.refuse_binary()
     if source.text.count("<") > 2 * MAX_TAGS:
         raise TooLargeError(f"{source.name}: has more than {MAX_TAGS:,} elements; save the article alone")
-    tree = trafilatura.load_html(
-        source.text if "<html" in source.text.lower() else f"<html>{source.text}</html>"
-    )
+    markup = without_long_gaps(source.text)
+    tree = trafilatura.load_html(markup if "<html" in markup.lower() else f"<html>{markup}</html>")
     stated_times, lang = (tree.xpath(_STATED_TIME), tree.get("lang")) if tree is not None else ([], None)
     page: Any = trafilatura.bare_extraction(
         tree,

@@ -10,7 +10,7 @@ from urllib.parse import urljoin
 
 import feedparser
 
-from linkedtv.content.readers.markup import Element, html_text, xml_bytes, xml_root
+from linkedtv.content.readers.markup import Element, html_text, without_long_gaps, xml_bytes, xml_root
 from linkedtv.content.readers.podcast import podlove_chapters
 from linkedtv.content.readers.programme import read_timeline, timed_fields
 from linkedtv.content.readers.source import Reading, ReadOptions, Source, language
@@ -27,7 +27,7 @@ def read(source: Source, options: ReadOptions) -> Reading:
     root = _root(source, reading.notes)
     try:
         feed = feedparser.parse(
-            BytesIO(xml_bytes(source)),
+            BytesIO(without_long_gaps(xml_bytes(source).decode()).encode()),
             response_headers={"content-type": "application/xml; charset=utf-8"},
             sanitize_html=False,
             resolve_relative_uris=False,

@@ -5,7 +5,7 @@ from io import BytesIO
 from itertools import islice
 from typing import Any
 
-from linkedtv.content.readers.programme import BROADCAST_START, HOUR, LONGEST_LEADER, read_programme
+from linkedtv.content.readers.programme import BROADCAST_START, HOUR, LONGEST_LEADER, clock, read_programme
 from linkedtv.content.readers.source import Reading, ReadOptions, Source
 from linkedtv.content.readers.table import Columns, Table, as_text
 from linkedtv.content.readers.timeline import Timeline
@@ -123,6 +123,10 @@ def read_rundown(source: Source) -> Timeline:
     first = min((chapter.start for chapter in timeline.chapters), default=0)
     if first >= HOUR and not BROADCAST_START - LONGEST_LEADER <= first < BROADCAST_START + HOUR:
         timeline.origin = first  # times of day
+    elif LONGEST_LEADER < first < HOUR:
+        timeline.notes.append(
+            f"{source.name}: the first chapter starts at {clock(first)}; if that was a time of day, add seconds"
+        )
     return timeline
 
 

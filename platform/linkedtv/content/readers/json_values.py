@@ -44,8 +44,7 @@ class _Scanner:
             if self.position < len(self.buffer) or not self._read_more():
                 return self.buffer[self.position : self.position + 1]
 
-    def record(self) -> dict[str, Any]:
-        value: dict[str, Any]
+    def record(self) -> Any:
         while True:
             try:
                 value, end = _decode(self.buffer, self.position)

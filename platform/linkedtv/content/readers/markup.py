@@ -54,6 +54,11 @@ def xml_elements(source: Source, tag: str) -> Iterator[Element]:
             element.clear()
 
 
+def without_long_gaps(markup: str) -> str:
+    """feedparser and trafilatura take quadratic time over a run of white space."""
+    return re.sub(r"\s{40,}", "\n", markup)
+
+
 def html_root(markup: str) -> Element:
     parser = html.HTMLParser(encoding="utf-8", remove_comments=True)
     return html.document_fromstring(f"<html><body>{markup}".encode(), parser)

@@ -58,8 +58,8 @@ def text_stream(name: str, file: BinaryIO) -> TextIO:
     """For files too large to hold: the first stretch that is not ASCII shows the encoding."""
     while (sample := file.read(MEGABYTE)) and sample.isascii():
         pass
-    if b"\0" not in sample:
-        sample += file.readline(MEGABYTE)  # so that no character is cut in two
+    if b"\0" not in sample and (more := file.read(1024)):
+        sample = (sample + more).rstrip(bytes(range(128, 256)))  # so that no character is cut in two
     file.seek(0)
     return TextIOWrapper(file, encoding_of(name, sample))
 

@@ -71,7 +71,7 @@ class Table:
         first_row: list[Any] = []
         with self.open_file() as file:
             for prefix, rows in self._sheets(file):
-                above = []
+                above: list[list[Any]] = []
                 for number, cells in islice(rows, MOST_TITLE_ROWS):
                     if positions := self.columns.find(cells):
                         self.sheets_read += 1

@@ -1,7 +1,7 @@
 """Dates, positions and numbers as people and spreadsheets spell them. Faults are ValueErrors."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from datetime import UTC, datetime, time, timedelta, timezone
 from functools import cached_property
 from typing import Any
@@ -18,31 +18,28 @@ _ZONE_HOURS = {
     "MET": 1, "MEST": 2, "MEZ": 1, "MESZ": 2, "EET": 2, "EEST": 3, "MSK": 3, "JST": 9, "AEST": 10,
     "AEDT": 11, "EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7,
 }  # fmt: skip
-_NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?")
+_NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d+)?")
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([.,' ])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?")
 _POSITION = re.compile(r"(?:(\d{1,3}):)?(\d{1,4}):([0-5]\d?|\d)(?:[.,](\d{1,9})|[:;](\d\d))?")
-_UNITS = re.compile(r"(?:(\d+) ?(?:h|std))? ?(?:(\d+) ?m(?:in)?)? ?(?:(\d+(?:[.,]\d+)?) ?s(?:e[ck])?)?", re.I)
+_UNITS = re.compile(
+    r"(?:(\d{1,3}) ?(?:h|std))? ?(?:(\d{1,5}) ?m(?:in)?)? ?(?:(\d+(?:[.,]\d+)?) ?s(?:e[ck])?)?", re.I
+)
 _NUMERIC_DATE = re.compile(r"(\d\d?)([./-]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?:,? +(.+))?")
+
+
+def _also(english: Any, german: str) -> Any:
+    return [(*names, *more.split()) for names, more in zip(english, german.split(","), strict=True)]
 
 
 class _EnglishAndGerman(parser.parserinfo):
     JUMP = [*parser.parserinfo.JUMP, "um", "uhr", "den"]
-    MONTHS = [
-        (*english, *german.split())
-        for english, german in zip(
-            parser.parserinfo.MONTHS,
-            "Januar Jänner,Februar,März Mär Mrz,,Mai,Juni,Juli,,,Oktober Okt,,Dezember Dez".split(","),  # noqa: SIM905
-            strict=True,
-        )
-    ]
-    WEEKDAYS = [
-        (*english, german, german[:2])
-        for english, german in zip(
-            parser.parserinfo.WEEKDAYS,
-            ["Montag", "Dienstag", "Mittwoch", "Donnerstag", "Freitag", "Samstag", "Sonntag"],
-            strict=True,
-        )
-    ]
+    MONTHS = _also(
+        parser.parserinfo.MONTHS, "Januar,Februar,März Mär Mrz,,Mai,Juni,Juli,,,Oktober Okt,,Dezember Dez"
+    )
+    WEEKDAYS = _also(
+        parser.parserinfo.WEEKDAYS,
+        "Montag Mo,Dienstag Di,Mittwoch Mi,Donnerstag Do,Freitag Fr,Samstag Sa,Sonntag So",
+    )
 
 
 _PARSER = parser.parser(_EnglishAndGerman())
@@ -142,7 +139,7 @@ class Calendar:
         if dayfirst is None:
             raise ValueError(
                 f"{match[0]!r} could have the day or the month first; "
-                "set dayfirst or monthfirst, or write dates as 2024-12-31"
+                "give --dayfirst or --monthfirst, or write dates as 2024-12-31"
             )
         day, month = (first, second) if dayfirst else (second, first)
         century = "" if len(year) == 4 else "20" if year < "69" else "19"
@@ -188,14 +185,16 @@ def _from_words(text: str) -> datetime:
         )
     except KeyError as error:
         raise ValueError(f"{text[:80]!r} has an unknown time zone; write an offset such as +01:00") from error
-    except ValueError:
+    except (ValueError, ArithmeticError):
         one, other = datetime.min, datetime.max
     if one != other:
         raise ValueError(f"{text[:80]!r} is not a full date; write it as 2024-12-31 or 2024-12-31 20:15")
     return one
 
 
-def convert(fields: dict[str, Any], readers: dict[str, Callable[[Any], Any]], place: str) -> dict[str, Any]:
+def convert(
+    fields: dict[str, Any], readers: Mapping[str, Callable[[Any], Any]], place: str
+) -> dict[str, Any]:
     """Replace each named field by what its reader makes of it."""
     for name, read in readers.items():
         if name in fields:
