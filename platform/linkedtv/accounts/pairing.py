@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from threading import Lock
 
+from linkedtv.accounts.rates import RateLimit
 from linkedtv.accounts.tokens import IssuedToken
 from linkedtv.accounts.viewers import Viewer
 from linkedtv.engine import Engine
@@ -13,6 +14,7 @@ from linkedtv.errors import ForbiddenError
 
 CODE_SECONDS = 600
 CODE_LENGTH = 8
+WRONG_CODES_A_MINUTE = 10
 # No letter or digit that could be read from a television as another.
 ALPHABET = "ACDEFHJKLMNPQRTUVWXY3479"
 
@@ -31,6 +33,7 @@ class Pairings:
         self._lock = Lock()
         self._open: dict[str, tuple[Viewer, float]] = {}
         self._code_of: dict[str, str] = {}
+        self._wrong_codes = RateLimit("wrong pairing codes", WRONG_CODES_A_MINUTE, 60)
         self.clock = time.time
         engine.background.every(60, self._sweep)
 
@@ -42,22 +45,24 @@ class Pairings:
             self._open[code], self._code_of[viewer.key] = (viewer, expires), code
         return PairingCode(f"{code[:4]}-{code[4:]}", datetime.fromtimestamp(expires, UTC))
 
-    def redeem(self, typed: str) -> IssuedToken:
+    def redeem(self, typed: str, client: str) -> IssuedToken:
         with self._lock, self._engine.database.transaction():
+            self._wrong_codes.check(client)
             viewer, expires = self._open.get("".join(filter(str.isalnum, typed)).upper(), (None, 0.0))
             # The viewer may have been erased since, and their id given out again.
             if not viewer or expires <= self.clock() or not self._engine.viewers.with_iri(viewer.iri):
+                self._wrong_codes.take(client)
                 raise ForbiddenError(
                     "the code is wrong, used or expired; get a new one from the profile page"
                 )
             self._cancel(viewer)
             return self._engine.tokens.issue("tracker", viewer=viewer)
 
-    def unpair(self, viewer: Viewer) -> int:
+    def unpair(self, viewer: Viewer) -> None:
         """Revoke every tracker of this viewer, and any code that is still open."""
         with self._lock:
             self._cancel(viewer)
-            return self._engine.tokens.revoke_where("viewer = ? AND role = 'tracker'", viewer.key)
+            self._engine.tokens.revoke_where("viewer = ? AND role = 'tracker'", viewer.key)
 
     def _cancel(self, viewer: Viewer) -> None:
         self._open.pop(self._code_of.pop(viewer.key, ""), None)

@@ -12,7 +12,7 @@ from pydantic import Field, model_validator
 from linkedtv.accounts.viewers import Viewer
 from linkedtv.content.model import MAX_SECONDS, Seconds
 from linkedtv.engine import Engine
-from linkedtv.errors import ForbiddenError
+from linkedtv.errors import ForbiddenError, InputError
 from linkedtv.events.attention import HEARTBEAT_SECONDS
 from linkedtv.events.model import WHOLE_VALUES, Event
 from linkedtv.records import Id, Record
@@ -130,9 +130,13 @@ class LivingRooms:
 
     def play(self, viewer: Viewer, playback: Playback) -> bool:
         """Returns whether a tracker's camera is on."""
+        known = self._is_published(playback.item)
         if room := self._room(viewer):
             with room.lock:
-                room.note(playback, self.clock())
+                # An unknown item still ends the one before, which must not get its attention.
+                room.note(playback.model_copy(update={"playing": playback.playing and known}), self.clock())
+        if not known:
+            raise InputError(f"item: {playback.item!r} is not a published item or chapter; import it first")
         return room is not None and self.clock() < room.camera_until
 
     def status(self, viewer: Viewer) -> TrackerStatus:
@@ -174,6 +178,9 @@ class LivingRooms:
                 ):
                     self._rooms.pop(key, None)
 
+    def _is_published(self, item_id: str) -> bool:
+        return item_id in self._engine.snapshots.current.index.row_of_id
+
     def _room(self, viewer: Viewer) -> _Room | None:
         if allows_camera(viewer):
             return self._rooms.setdefault(viewer.key, _Room(viewer.id))
@@ -182,12 +189,11 @@ class LivingRooms:
 
     def _place(self, room: _Room, report: AttentionReport, skew: float) -> tuple[list[Event], float, bool]:
         """The events that fall within playback, and the room's `last_beat` and `face_lost` after them."""
-        published = self._engine.snapshots.current.index.row_of_id
         events, last_beat, face_lost = [], room.last_beat, room.face_lost
         for seen in report.events:
             moment = dated = seen.time + skew
             spell = room.spell_at(moment)
-            if spell and spell.item in published:
+            if spell and self._is_published(spell.item):
                 if seen.action == "viewer_looking":
                     if face_lost and 0 < moment - last_beat <= HEARTBEAT_SECONDS:
                         # The recorder joins heartbeats whose positions follow their times. Dated from
