@@ -5,10 +5,13 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 
 import numpy as np
+from numpy.typing import NDArray
 
 from linkedtv.errors import InputError
 from linkedtv.knowledge.concepts import Concepts
 from linkedtv.profiles.profile import Profile
+from linkedtv.recommend.cards import Card
+from linkedtv.recommend.explaining import ListReason
 from linkedtv.recommend.index import Index
 from linkedtv.recommend.model import Numbers
 from linkedtv.recommend.reasons import Reason, reasons_for
@@ -23,7 +26,7 @@ class Recommendation:
     id: str
     score: float
     recommended: bool
-    reasons: list[Reason]
+    reasons: Sequence[Reason | ListReason]
     title: str | None
     kind: str | None
     lang: str | None
@@ -33,42 +36,65 @@ class Recommendation:
     start: float | None
     end: float | None
     published: datetime | None
+    explored: bool = False
+    """Whether it has its place by lot, and not by its score."""
 
 
-def rows_of_ids(index: Index, ids: Sequence[str]) -> Numbers:
-    """A programme stands for its chapters."""
+def rows_of_ids(index: Index, ids: Sequence[str], *, whole: bool = False) -> Numbers:
+    """A programme stands for its chapters, unless it is wanted `whole`."""
     rows = []
     for place, item_id in enumerate(ids):
         if (row := index.row_of_id.get(item_id)) is None:
             raise InputError(f"{item_id!r} is not a published item or chapter", index=place)
-        rows += index.chapters_of.get(row, [row])
+        rows += [row] if whole else index.chapters_of.get(row, [row])
     return np.array(rows, dtype=np.intp)
 
 
-def top_rows(profile: Profile, count: int, now: float, among: Numbers | None = None) -> tuple[Numbers, Terms]:
-    """The best items that the viewer has not seen or blocked, and that have not expired."""
-    index, terms = profile.snapshot.index, terms_of(profile, now)
+def offered_rows(
+    index: Index, profiles: Sequence[Profile], now: float, among: Numbers | None = None
+) -> NDArray[np.bool_]:
+    """Marks the items that have not expired, and that none of these viewers has seen or blocked."""
     offered = index.listed & (index.expires > now)
     if among is not None:
         offered &= np.bincount(among, minlength=len(offered)) > 0
-    offered[profile.seen] = offered[profile.vetoed] = False
+    for profile in profiles:
+        offered[profile.seen] = offered[profile.vetoed] = False
+    return offered
+
+
+def top_rows(profile: Profile, count: int, now: float, among: Numbers | None = None) -> tuple[Numbers, Terms]:
+    """The best items on offer, by the default strategy."""
+    terms, offered = terms_of(profile, now), offered_rows(profile.snapshot.index, [profile], now, among)
     return best_rows(np.where(offered, terms.totals, -np.inf), count), terms
 
 
 def presented(
     profile: Profile, terms: Terms, rows: Numbers, reasons: int, concepts: Concepts, lang: str
 ) -> list[Recommendation]:
-    index = profile.snapshot.index
-    explained = reasons_for(profile, terms, rows, reasons, concepts, lang) if reasons else [[] for _ in rows]
+    explained = reasons_for(profile, terms, rows, reasons, concepts, lang) if reasons else None
+    return recommendations(profile.snapshot.index, terms, rows, explained)
+
+
+def recommendations(
+    index: Index, terms: Terms, rows: Numbers, explained: Sequence[Sequence[Reason]] | None
+) -> list[Recommendation]:
     personal = terms.personal[rows]
     totals = personal + terms.audience[rows] + terms.recent[rows]
     return [
         Recommendation(
             *(card.id, score_of(total), own >= RECOMMENDED_FROM and total > 0, why),
             *(card.title, card.kind, card.lang, card.url, card.image, card.programme, card.start, card.end),
-            None if card.published is None else datetime.fromtimestamp(card.published, UTC),
+            publication_time(card),
         )
         for card, total, own, why in zip(
-            map(index.card, rows), totals.tolist(), personal.tolist(), explained, strict=True
+            map(index.card, rows),
+            totals.tolist(),
+            personal.tolist(),
+            explained or [()] * len(rows),
+            strict=True,
         )
     ]
+
+
+def publication_time(card: Card) -> datetime | None:
+    return None if card.published is None else datetime.fromtimestamp(card.published, UTC)

@@ -7,12 +7,15 @@ from flask import Response
 from pydantic import Field, model_validator
 
 from linkedtv.accounts.viewers import Viewer
-from linkedtv.content.model import Language
 from linkedtv.engine import Engine
+from linkedtv.errors import InputError
 from linkedtv.profiles import editing, export
+from linkedtv.profiles.contexts import profile_in
 from linkedtv.profiles.report import EvidenceItem, ProfileReport, evidence_items, report
+from linkedtv.profiles.starting import Topic, start, starting_topics
+from linkedtv.recommend.options import InContext, Wording
 from linkedtv.records import Record
-from linkedtv.web.callers import ADMINS, FOR_VIEWER
+from linkedtv.web.callers import ADMINS, ANYONE, FOR_VIEWER
 from linkedtv.web.routes import route
 
 Concept = Annotated[
@@ -20,11 +23,7 @@ Concept = Annotated[
 ]
 
 
-class Wording(Record):
-    lang: Language = Field("en", description="The language of labels: en or de")
-
-
-class ProfileOptions(Wording):
+class ProfileOptions(InContext):
     format: Literal["json", "turtle", "krss"] = "json"
 
 
@@ -49,6 +48,19 @@ class RuleEdit(Record):
     discarded: bool
 
 
+class TopicOptions(Wording):
+    top: int = Field(30, ge=1, le=10_000)
+
+
+class StartingChoice(Record):
+    topics: list[Concept] = Field(min_length=1, max_length=50, description="Topics, or any other concepts")
+
+
+@dataclass(frozen=True)
+class Topics:
+    topics: list[Topic]
+
+
 @dataclass(frozen=True)
 class EvidenceItems:
     items: list[EvidenceItem]
@@ -56,10 +68,15 @@ class EvidenceItems:
 
 @route("GET", "/viewers/<viewer_id>/profile", FOR_VIEWER)
 def get_profile(engine: Engine, viewer: Viewer, params: ProfileOptions) -> ProfileReport | Response:
-    """The viewer's preferences and rules, with every acknowledged event in them."""
+    """The viewer's preferences and rules, with every acknowledged event in them.
+
+    With `context`, the micro-profile for it. That is the general profile where no event fits.
+    """
     if params.format == "turtle":
+        if params.context:
+            raise InputError("Turtle gives the stored profile, which has no context; ask for json or krss")
         return Response(export.as_turtle(engine, viewer), mimetype="text/turtle")
-    described = report(viewer, engine.profiles.get(viewer), engine.concepts, params.lang[:2])
+    described = report(viewer, profile_in(engine, viewer, params.context), engine.concepts, params.lang[:2])
     return (
         Response(export.as_krss(described), mimetype="text/plain") if params.format == "krss" else described
     )
@@ -80,6 +97,19 @@ def put_preferences(
         for edit in body
     }
     editing.state(engine, viewer, statements)
+    return report(viewer, engine.profiles.get(viewer), engine.concepts, params.lang[:2])
+
+
+@route("GET", "/topics", ANYONE)
+def get_topics(engine: Engine, params: TopicOptions) -> Topics:
+    """Topics to start a profile from, those with the most current content first."""
+    return Topics(starting_topics(engine, params.lang[:2])[: params.top])
+
+
+@route("POST", "/viewers/<viewer_id>/start", FOR_VIEWER)
+def start_profile(engine: Engine, viewer: Viewer, body: StartingChoice, params: Wording) -> ProfileReport:
+    """State a few topics, and at lower weights those near them in the graph. Returns the profile."""
+    start(engine, viewer, list(map(engine.concepts.resolve, body.topics)))
     return report(viewer, engine.profiles.get(viewer), engine.concepts, params.lang[:2])
 
 

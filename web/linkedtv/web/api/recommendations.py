@@ -1,39 +1,42 @@
-"""Recommendations, and the training of the audience model."""
+"""Recommendations, rankings of given lists, similar items, and the training of the audience model."""
 
-import time
 from dataclasses import dataclass
+from typing import Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
+from linkedtv.accounts.tokens import Caller
 from linkedtv.accounts.viewers import Viewer
 from linkedtv.engine import Engine
-from linkedtv.recommend.model import Numbers
-from linkedtv.recommend.ranking import Recommendation, presented, rows_of_ids, top_rows
+from linkedtv.recommend.lists import Recommendations, candidates, rank, recommend, running_order
+from linkedtv.recommend.options import ListOptions, Scoring
+from linkedtv.recommend.ranking import Recommendation
+from linkedtv.recommend.similar import SimilarOptions, similar_items
 from linkedtv.recommend.training import TrainingCounts, train
 from linkedtv.records import Id
-from linkedtv.web.api.profiles import Wording
-from linkedtv.web.callers import ADMINS, FOR_VIEWER
+from linkedtv.web.callers import ADMINS, ANYONE, FOR_VIEWER, require_role, require_viewer
 from linkedtv.web.routes import MEGABYTE, route
-
-
-class ListOptions(Wording):
-    top: int = Field(10, ge=1, le=10_000)
-    reasons: int = Field(
-        5, ge=0, le=1000, description="So many reasons are named; the rest are summed as one"
-    )
-    among: list[Id] = Field(
-        [], max_length=1_000_000, description="Rank only these; a programme stands for its chapters"
-    )
 
 
 class ManyViewers(ListOptions):
     viewers: list[Id] = Field(max_length=1000)
 
 
-@dataclass(frozen=True)
-class Recommendations:
-    viewer: str
-    items: list[Recommendation]
+class GivenList(Scoring):
+    items: list[Id] | None = Field(None, max_length=10_000, description="Each is scored as a whole")
+    programme: Id | None = Field(None, description="Stands for its chapters, in running order")
+
+    @model_validator(mode="after")
+    def _names_one_list(self) -> Self:
+        if (self.items is None) == (self.programme is None):
+            raise ValueError("give either `items` or `programme`")
+        return self
+
+
+class SimilarFor(SimilarOptions):
+    viewer: Id | None = Field(
+        None, description="Personalize for this viewer; needs their token or a player's"
+    )
 
 
 @dataclass(frozen=True)
@@ -41,22 +44,10 @@ class RecommendationLists:
     lists: list[Recommendations]
 
 
-def _among(engine: Engine, options: ListOptions) -> Numbers | None:
-    return (
-        rows_of_ids(engine.snapshots.current.index, options.among)
-        if "among" in options.model_fields_set
-        else None
-    )
-
-
-def _recommend(
-    engine: Engine, viewer: Viewer, options: ListOptions, among: Numbers | None
-) -> Recommendations:
-    profile = engine.profiles.get(viewer)
-    rows, terms = top_rows(profile, options.top, time.time(), among)
-    return Recommendations(
-        viewer.id, presented(profile, terms, rows, options.reasons, engine.concepts, options.lang[:2])
-    )
+@dataclass(frozen=True)
+class SimilarItems:
+    item: str
+    items: list[Recommendation]
 
 
 @route("GET", "/viewers/<viewer_id>/recommendations", FOR_VIEWER)
@@ -64,15 +55,38 @@ def get_recommendations(engine: Engine, viewer: Viewer, params: ListOptions) -> 
     """Unseen chapters and items, best first.
 
     The contributions of an item's reasons add up to a total t, and its score is t / (1 + |t|).
+    Diversity and exploration change the order and leave the scores as they are.
     """
-    return _recommend(engine, viewer, params, _among(engine, params))
+    return recommend(engine, viewer, params)
 
 
 @route("POST", "/recommendations", ("player",), max_bytes=32 * MEGABYTE)
 def recommend_to_many(engine: Engine, body: ManyViewers) -> RecommendationLists:
     """The lists of several viewers at once."""
-    viewers, among = [engine.viewers.get(viewer_id) for viewer_id in body.viewers], _among(engine, body)
-    return RecommendationLists([_recommend(engine, viewer, body, among) for viewer in viewers])
+    viewers = [engine.viewers.get(viewer_id) for viewer_id in body.viewers]
+    among = candidates(engine.snapshots.current.index, body)
+    return RecommendationLists([recommend(engine, viewer, body, among) for viewer in viewers])
+
+
+@route("POST", "/viewers/<viewer_id>/ranking", FOR_VIEWER)
+def rank_given_list(engine: Engine, viewer: Viewer, body: GivenList) -> Recommendations:
+    """Score a given list, or a programme's chapters, and mark what is recommended.
+
+    The order stays and nothing is hidden. A blocked item has the score -1, with the block as its reason.
+    """
+    index = engine.snapshots.current.index
+    item_ids = running_order(index, body.programme) if body.programme else body.items or []
+    return rank(engine, viewer, item_ids, body)
+
+
+@route("GET", "/similar/<path:item_id>", ANYONE)
+def get_similar(engine: Engine, caller: Caller, item_id: str, params: SimilarFor) -> SimilarItems:
+    """More like this, with the shared concepts as reasons."""
+    if params.viewer:
+        require_role(caller, FOR_VIEWER)
+        require_viewer(caller, params.viewer)
+    viewer = engine.viewers.get(params.viewer) if params.viewer else None
+    return SimilarItems(item_id, similar_items(engine, item_id, params, viewer))
 
 
 @route("POST", "/train", ADMINS)
