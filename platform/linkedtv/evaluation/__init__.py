@@ -1,0 +1,1 @@
+"""Measure recommendations against the stored history."""
