@@ -9,7 +9,6 @@ from linkedtv.recommend.model import Floats, History, Numbers
 
 USUAL_ENTRIES = 1_000
 MOST_ENTRIES = 5_000
-FULL_INTEREST = 0.6
 DAY = 86_400
 FADING_DAYS = 30
 FADING_ENTRIES = 400
@@ -53,8 +52,7 @@ def latest(history: History) -> History:
 
 def liking(interest: Floats, neutral: float, dislike: float) -> Floats:
     """Interest as evidence. `neutral` is the worth of a mere look, and `dislike` that of interest -1."""
-    strength = np.minimum(1, np.abs(interest) / FULL_INTEREST)
-    return np.where(interest < 0, dislike * strength, neutral + (1 - neutral) * strength)
+    return np.where(interest < 0, -dislike * interest, neutral + (1 - neutral) * interest)
 
 
 def steps_back(seconds: Floats) -> Floats:
