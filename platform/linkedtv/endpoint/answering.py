@@ -3,20 +3,21 @@
 from io import BytesIO
 from typing import Any
 
-from pyoxigraph import NamedNode, QueryResultsFormat, QueryTriples, RdfFormat, Store, serialize
+from pyoxigraph import DefaultGraph, NamedNode, QueryResultsFormat, QueryTriples, RdfFormat, Store, serialize
 
 from linkedtv.endpoint.jobs import (
     GRAPH_TYPES,
     TABLE_TYPES,
     Answer,
     Dataset,
+    DumpJob,
     Limits,
     NotAcceptableError,
     QueryJob,
 )
 from linkedtv.endpoint.outside_calls import refuse_outside_calls
 from linkedtv.endpoint.syntax import PREFIXES, dataset_clauses, syntax_error
-from linkedtv.errors import InputError, TooLargeError
+from linkedtv.errors import InputError, NotFoundError, TooLargeError
 
 # What rdflib calls the default graph.
 _NO_GRAPH = {"urn:x-rdflib:default"}
@@ -51,8 +52,7 @@ def answer(store: Store, job: QueryJob, limits: Limits) -> Answer:
         raise syntax_error(text, error) from error
     media_type = question.graph_type if isinstance(result, QueryTriples) else question.table_type
     if media_type is None:
-        offered = GRAPH_TYPES if isinstance(result, QueryTriples) else TABLE_TYPES
-        raise NotAcceptableError(f"the Accept header allows none of {', '.join(offered)}")
+        raise NotAcceptableError.but(GRAPH_TYPES if isinstance(result, QueryTriples) else TABLE_TYPES)
     buffer = _CappedBuffer(limits.result_bytes)
     if isinstance(result, QueryTriples):
         syntax = RdfFormat.from_media_type(media_type)
@@ -60,6 +60,28 @@ def answer(store: Store, job: QueryJob, limits: Limits) -> Answer:
     else:
         result.serialize(buffer, QueryResultsFormat.from_media_type(media_type))
     return Answer(media_type, buffer.getvalue())
+
+
+def dump(store: Store, job: DumpJob, limits: Limits) -> Answer:
+    graph = graph_node(job.graph)
+    require_graph(store, graph)
+    buffer = _CappedBuffer(limits.result_bytes)
+    store.dump(buffer, RdfFormat.from_media_type(job.media_type), from_graph=graph)
+    return Answer(job.media_type, buffer.getvalue())
+
+
+def graph_node(graph: str | None) -> NamedNode | DefaultGraph:
+    try:
+        return DefaultGraph() if graph is None else NamedNode(graph)
+    except ValueError as error:
+        raise InputError(
+            f"the graph {str(graph)[:200]!r} is not named by an absolute IRI ({error})"
+        ) from error
+
+
+def require_graph(store: Store, graph: NamedNode | DefaultGraph) -> None:
+    if not store.contains_named_graph(graph):
+        raise NotFoundError(f"there is no graph {graph}")
 
 
 def _graph_arguments(asked: Dataset, visible: tuple[str, ...] | None) -> dict[str, Any]:
@@ -72,10 +94,7 @@ def _graph_arguments(asked: Dataset, visible: tuple[str, ...] | None) -> dict[st
     return {"default_graph": _nodes(asked.default, visible), "named_graphs": _nodes(asked.named, visible)}
 
 
-def _nodes(graphs: tuple[str, ...], visible: tuple[str, ...] | None) -> list[NamedNode]:
+def _nodes(graphs: tuple[str, ...], visible: tuple[str, ...] | None) -> list[NamedNode | DefaultGraph]:
     """A graph that the caller may not see is like one that does not exist."""
-    try:
-        nodes = [NamedNode(graph) for graph in dict.fromkeys(graphs)]
-    except ValueError as error:
-        raise InputError(f"a graph is not named by an absolute IRI ({error})") from error
-    return [node for node in nodes if visible is None or node.value in visible]
+    nodes = {graph: graph_node(graph) for graph in graphs}
+    return [node for graph, node in nodes.items() if visible is None or graph in visible]

@@ -1,8 +1,11 @@
 """What the owning process asks of a worker, and what comes back. Both sides import this."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Literal, Self
 
 from linkedtv.errors import InputError
+from linkedtv.graph.vocabulary import GRAPH
 
 TABLE_TYPES = (
     "application/sparql-results+json",
@@ -15,8 +18,17 @@ TABLE_TYPES = (
 GRAPH_TYPES = ("text/turtle", "application/n-triples", "application/rdf+xml", "application/ld+json")
 
 
+def is_ours(graph: str | None, base: str) -> bool:
+    """Whether the platform itself reads or writes this graph."""
+    return graph is not None and graph.startswith((GRAPH.address, f"{base}viewer/"))
+
+
 class NotAcceptableError(InputError):
-    """The caller accepts no format that suits the form of the query."""
+    """The caller accepts no format that suits the answer."""
+
+    @classmethod
+    def but(cls, offered: Sequence[str]) -> Self:
+        return cls(f"the Accept header allows none of {', '.join(offered)}")
 
 
 @dataclass(frozen=True)
@@ -39,6 +51,9 @@ class Dataset:
         return bool(self.default or self.named)
 
 
+NO_DATASET = Dataset()
+
+
 @dataclass(frozen=True)
 class Question:
     text: str
@@ -47,7 +62,7 @@ class Question:
     """The media type for the result of SELECT or ASK; None if the caller accepts none."""
     graph_type: str | None = GRAPH_TYPES[0]
     """The same for CONSTRUCT and DESCRIBE."""
-    dataset: Dataset = Dataset()
+    dataset: Dataset = NO_DATASET
 
 
 @dataclass(frozen=True)
@@ -55,6 +70,14 @@ class QueryJob:
     question: Question
     visible: tuple[str, ...] | None
     """None stands for all graphs."""
+
+
+@dataclass(frozen=True)
+class DumpJob:
+    """Read one whole graph. The graph None is the unnamed one."""
+
+    graph: str | None
+    media_type: str
 
 
 @dataclass(frozen=True)
@@ -67,7 +90,7 @@ class Answer:
 class UpdateJob:
     text: str
     base: str
-    dataset: Dataset = Dataset()
+    dataset: Dataset = NO_DATASET
 
 
 @dataclass(frozen=True)
@@ -82,8 +105,8 @@ class GraphJob:
 
     graph: str | None
     base: str
-    payloads: tuple[Payload, ...]
-    replace: bool
+    action: Literal["add", "replace", "drop"]
+    payloads: tuple[Payload, ...] = ()
 
 
 @dataclass
@@ -99,4 +122,4 @@ class GraphEdit:
     """The graph is emptied first, because a triple with a blank node cannot be named for removal."""
 
 
-Job = QueryJob | UpdateJob | GraphJob
+Job = QueryJob | DumpJob | UpdateJob | GraphJob

@@ -9,7 +9,17 @@ from pydantic import Field
 from linkedtv.accounts.tokens import Caller
 from linkedtv.endpoint.access import visible_graphs
 from linkedtv.endpoint.checkpoints import Checkpoint, Checkpoints
-from linkedtv.endpoint.jobs import Answer, GraphEdit, GraphJob, Job, Limits, QueryJob, Question, UpdateJob
+from linkedtv.endpoint.jobs import (
+    Answer,
+    DumpJob,
+    GraphEdit,
+    GraphJob,
+    Job,
+    Limits,
+    QueryJob,
+    Question,
+    UpdateJob,
+)
 from linkedtv.endpoint.pool import Pool
 from linkedtv.engine import Engine
 from linkedtv.errors import LinkedTVError, UnavailableError
@@ -57,6 +67,10 @@ class Endpoint:
         with pool.turn():
             job = QueryJob(question, visible_graphs(self._engine, caller))
             return cast(Answer, _run(pool, self._checkpoints.reading, job))
+
+    def dump(self, job: DumpJob) -> Answer:
+        with self._staff.turn():
+            return cast(Answer, _run(self._staff, self._checkpoints.reading, job))
 
     def try_write(self, job: UpdateJob | GraphJob) -> list[GraphEdit]:
         """What the write would change. The store stays as it is."""

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 from pyoxigraph import NamedNode, QuerySolutions, Store
 
@@ -45,6 +46,14 @@ class Token:
         return self.kind in ("iri", "name")
 
 
+def shortened(address: str) -> str:
+    """With one of the prefixes that are declared for every query, if one fits."""
+    for prefix, namespace in PREFIXES.items():
+        if address.startswith(namespace):
+            return f"{prefix}:{address.removeprefix(namespace)}"
+    return address
+
+
 def tokens(text: str) -> Iterator[Token]:
     """Good enough to find clauses. A text can be made to mislead it, so no guard depends on it."""
     for found in _TOKEN.finditer(text):
@@ -70,14 +79,10 @@ def dataset_clauses(text: str, base: str) -> Dataset:
     if "from" not in text.lower():
         return Dataset()
     found = list(tokens(text))
-    default = [
-        name.text for word, name in zip(found, found[1:], strict=False) if word.text == "FROM" and name.is_iri
-    ]
-    named = [
-        name.text
-        for word, name in zip(found, found[1:], strict=False)
-        if word.text == "NAMED" and name.is_iri
-    ]
+    default, named = (
+        [name.text for word, name in pairwise(found) if word.text == keyword and name.is_iri]
+        for keyword in ("FROM", "NAMED")
+    )
     try:
         return Dataset(*(tuple(resolve(names, found, base)) if names else () for names in (default, named)))
     except SyntaxError:

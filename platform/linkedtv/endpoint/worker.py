@@ -4,16 +4,22 @@ import os
 import resource
 import signal
 import sys
+import threading
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from multiprocessing.connection import Connection
+from pathlib import Path
 
 from pyoxigraph import Store
 
-from linkedtv.endpoint.answering import answer
-from linkedtv.endpoint.jobs import Job, Limits, QueryJob
+from linkedtv.endpoint.answering import answer, dump
+from linkedtv.endpoint.jobs import DumpJob, Job, Limits, QueryJob
 from linkedtv.errors import InputError, LinkedTVError, UnavailableError
 
-_NICENESS = 15
+_BRIEF_SECONDS = 0.1
+_NICENESS = 10
+_STACK_BYTES = 8 << 20
 _IDLE_SECONDS = 5
 
 
@@ -32,7 +38,7 @@ class _Reader:
 
     def release_if_removed(self) -> None:
         """Open files would keep their space, and what they hold, on the disk."""
-        if not os.path.exists(self._path):
+        if not Path(self._path).exists():
             self._store = None
 
 
@@ -40,9 +46,11 @@ def _run(reader: _Reader, path: str, job: Job, limits: Limits) -> object:
     try:
         if isinstance(job, QueryJob):
             return answer(reader.open(path), job, limits)
+        if isinstance(job, DumpJob):
+            return dump(reader.open(path), job, limits)
         from linkedtv.endpoint.trials import try_write
 
-        return try_write(Store(path), job, limits)
+        return try_write(Path(path), job, limits)
     except LinkedTVError as error:
         return type(error)(str(error))
     except MemoryError:
@@ -53,15 +61,30 @@ def _run(reader: _Reader, path: str, job: Job, limits: Limits) -> object:
         return InputError(f"the SPARQL cannot be carried out: {str(error)[:500]}")
 
 
+def _giving_way(work: Callable[[], object]) -> object:
+    """Work that takes long yields the processor to events and recommendations.
+
+    A priority cannot be raised again, so each job gets a thread, which on Linux has a priority of its own.
+    """
+    outcomes: list[object] = []
+    thread = threading.Thread(target=lambda: outcomes.append(work()))
+    thread.start()
+    thread.join(_BRIEF_SECONDS)
+    if thread.is_alive() and thread.native_id and sys.platform == "linux":
+        with suppress(OSError):
+            os.setpriority(os.PRIO_PROCESS, thread.native_id, max(_NICENESS, os.nice(0)))
+    thread.join()
+    return outcomes[0]
+
+
 def main(connection: Connection, memory_bytes: int) -> None:
     # Ctrl-C reaches the whole group, and the server finishes its requests first.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    # Events and recommendations go first.
-    os.nice(_NICENESS)
     # A core file would hold viewers' data.
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     with suppress(ValueError):  # The system's own limit is lower.
         resource.setrlimit(resource.RLIMIT_DATA, (memory_bytes, memory_bytes))
+    threading.stack_size(_STACK_BYTES)
     reader = _Reader()
     with suppress(EOFError, ConnectionError):
         while True:
@@ -70,7 +93,7 @@ def main(connection: Connection, memory_bytes: int) -> None:
             path, job, limits = connection.recv()
             # A query cannot be cancelled. The signal ends the process, even if the server is gone.
             signal.setitimer(signal.ITIMER_REAL, limits.seconds)
-            outcome = _run(reader, path, job, limits)
+            outcome = _giving_way(partial(_run, reader, path, job, limits))
             signal.setitimer(signal.ITIMER_REAL, 0)
             connection.send(outcome)
 

@@ -6,10 +6,22 @@ from flask import Blueprint, Response, request
 from werkzeug.datastructures import MIMEAccept
 from werkzeug.exceptions import NotAcceptable
 
-from linkedtv.endpoint.jobs import GRAPH_TYPES, TABLE_TYPES, Answer, Dataset, NotAcceptableError, Question
+from linkedtv.endpoint.jobs import (
+    GRAPH_TYPES,
+    NO_DATASET,
+    TABLE_TYPES,
+    Answer,
+    Dataset,
+    GraphEdit,
+    GraphJob,
+    NotAcceptableError,
+    Question,
+    UpdateJob,
+)
 from linkedtv.endpoint.service import Endpoint
+from linkedtv.endpoint.writing import write
 from linkedtv.web import faults
-from linkedtv.web.callers import current_caller, current_engine
+from linkedtv.web.callers import ADMINS, current_caller, current_engine, require_role
 
 _FORMAT_NAMES = {
     "json": "application/sparql-results+json, application/ld+json",
@@ -54,12 +66,25 @@ def preferred(offered: Sequence[str]) -> str | None:
     return MIMEAccept(accepted).best_match(offered) if accepted else offered[0]
 
 
-def ask(text: str, dataset: Dataset = Dataset()) -> Answer:  # noqa: B008
+def required_type(offered: Sequence[str]) -> str:
+    if media_type := preferred(offered):
+        return media_type
+    raise NotAcceptableError.but(offered)
+
+
+def ask(text: str, dataset: Dataset = NO_DATASET, graph_type: str | None = None) -> Answer:
     """Run a query as the caller, in the format that they prefer."""
     engine = current_engine()
-    question = Question(text, engine.names.base, preferred(TABLE_TYPES), preferred(GRAPH_TYPES), dataset)
+    question = Question(
+        text, engine.names.base, preferred(TABLE_TYPES), graph_type or preferred(GRAPH_TYPES), dataset
+    )
     return engine.feature(Endpoint).ask(current_caller(), question)
 
 
 def respond(answer: Answer) -> Response:
     return Response(answer.body, mimetype=answer.media_type)
+
+
+def write_as_admin(job: UpdateJob | GraphJob) -> list[GraphEdit]:
+    require_role(current_caller(), ADMINS)
+    return write(current_engine(), job)

@@ -1,7 +1,6 @@
 """linkedtv query"""
 
 import json
-import os
 import re
 from pathlib import Path
 from typing import Any
@@ -10,12 +9,15 @@ import click
 
 from linkedtv.cli.output import format_option, print_csv, print_table
 from linkedtv.cli.session import Session
+from linkedtv.endpoint.syntax import shortened
 from linkedtv.errors import InputError
 
 _HEADERS = {
     "Content-Type": "application/sparql-query",
     "Accept": "application/sparql-results+json, text/turtle",
 }
+# All else is the name of a file, so that a missing one is reported as such.
+_QUERY = re.compile(r"[{<\n]|^\s*(SELECT|ASK|CONSTRUCT|DESCRIBE|PREFIX)\s+\S*[?*:(]", re.IGNORECASE)
 
 
 @click.command("query")
@@ -45,8 +47,7 @@ def _read(query_or_file: str) -> tuple[str, str]:
 
     if query_or_file == "-":
         source = Source("standard input", click.get_binary_stream("stdin").read())
-    # Unlike Path.exists, this takes a query that is too long to be a name.
-    elif os.path.exists(query_or_file) or re.fullmatch(r"[^{<\n]*\.(rq|sparql|txt)", query_or_file):
+    elif not _QUERY.search(query_or_file):
         source = Source.from_path(Path(query_or_file))
     else:
         return "the query", query_or_file
@@ -66,13 +67,9 @@ def _print_results(results: dict[str, Any], output: str) -> None:
 
 
 def _cell(term: dict[str, Any] | None, short: bool) -> str | None:
-    from linkedtv.graph.vocabulary import PREFIXES
-
     if term is None:
         return None
     value = str(term["value"])
     if short and term["type"] == "uri":
-        for prefix, address in PREFIXES.items():
-            if value.startswith(address):
-                return f"{prefix}:{value.removeprefix(address)}"
+        return shortened(value)
     return f"_:{value}" if term["type"] == "bnode" else value
