@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from linkedtv.cli.api import viewer_path
+from linkedtv.cli.listing import context_option, lang_option
 from linkedtv.cli.output import format_option, print_json, print_table, tell
 from linkedtv.cli.session import Session
 
@@ -14,18 +15,19 @@ from linkedtv.cli.session import Session
 @click.option(
     "--top", default=20, show_default=True, type=click.IntRange(1), help="Rows of each sign in the table."
 )
-@click.option("--lang", default="en", show_default=True, help="The language of labels: en or de.")
+@context_option
+@lang_option
 @format_option("table", "json", "turtle", "krss")
 @click.pass_obj
-def command(session: Session, viewer: str, top: int, lang: str, output: str) -> None:
+def command(session: Session, viewer: str, top: int, output: str, **options: Any) -> None:
     """Show a viewer's profile."""
     path = viewer_path(viewer, "/profile")
     if output in ("turtle", "krss"):
-        click.echo(session.api.text(path, format=output), nl=False)
+        click.echo(session.api.text(path, format=output, **options), nl=False)
     elif output == "json":
-        print_json(session.api.get(path, lang=lang))
+        print_json(session.api.get(path, **options))
     else:
-        _print_profile(session.api.get(path, lang=lang), top)
+        _print_profile(session.api.get(path, **options), top)
 
 
 def _print_profile(profile: dict[str, Any], top: int) -> None:
