@@ -133,6 +133,10 @@ class KnowledgeBase:
             continues |= longer
         return names, continues
 
+    def starter_names(self, key: str) -> list[Name]:
+        """Quick enough to ask for every part of a word."""
+        return self._starter.names(key)[0]
+
     def keys(self, prefix: str, limit: int) -> list[str]:
         """Keys that begin so: all of them, unless there are `limit` or more."""
         return [key for layer in self._layers for key in layer.keys(prefix, limit)]
@@ -180,7 +184,7 @@ class KnowledgeBase:
 
 def types_in(facts: Facts) -> list[str]:
     """Local names of DBpedia classes. Automatic types count only where there are no others."""
-    return sorted(set(facts.get(kinds.TYPE) or facts.get(kinds.AUTOMATIC_TYPE, ())))
+    return sorted(set(facts.get(kinds.TYPE) or facts.get(kinds.AUTOMATIC_TYPE, [])))
 
 
 def fame_in(facts: Facts) -> float:

@@ -126,11 +126,11 @@ def read_anchors(
     first_line: int, block: bytes, report: DumpReport, take: Callable[[str, str, float], None]
 ) -> None:
     """Hand over lines of link text, IRI, and count or probability."""
-    for number, line in enumerate(block.split(b"\n"), first_line):
+    for number, line in enumerate(block.splitlines(), first_line):
         if not line.strip() or (line.startswith(b"#") and b"\t" not in line):
             continue
         try:
-            fields = line.decode().split("\t")
+            fields = [value.strip() for value in line.decode().rstrip().split("\t")]
             if len(fields) != 3 or not 0 <= float(fields[2]) < math.inf:
                 raise ValueError("expected a link text, an IRI and a count, parted by tabs")
             take(fields[0], fields[1], float(fields[2]))

@@ -32,7 +32,8 @@ class Guidance:
     local_names: Mapping[str, Sequence[str]] = field(default_factory=dict)  # by entity
 
     def rejects(self, spot: Spot, document: Document) -> bool:
-        return self._votes.get(_key(spot, document), {}).get(spot.senses[0].traits.entity, 0) < 0
+        votes = self._votes.get(_key(spot, document))
+        return votes is not None and votes[spot.senses[0].traits.entity] < 0
 
     @cached_property
     def _decisions(self) -> list[tuple[str, str, int]]:

@@ -48,8 +48,11 @@ _GERMAN_ENDINGS = (
     ("ern", ""),
     ("em", ""),
 )
+# Common words that only look like a form of another.
+_NO_INFLECTIONS = _keys("reise reisen posten news means goods odds")
 _GERMAN_ADJECTIVE = re.compile(r"(.{3,}e)[mnrs]?")
 _SHORTEST_STEM = 3
+_SHORTEST_PART, _SHORTEST_REST = 5, 4
 looks_like_adjective = re.compile(r"(al|an|ern|ic|ed|ish|ese|ive|[ie]sche[mnrs]?|ale[mnrs]?)$").search
 
 
@@ -64,12 +67,12 @@ class Language:
 
     def stems(self, key: str) -> tuple[str, ...]:
         """What a plural or a case form may come from. Keys have no umlauts, so `Wälder` finds `Wald`."""
+        if key.endswith("ss") or key in _NO_INFLECTIONS:
+            return ()
         return tuple(
             key.removesuffix(ending) + base
             for ending, base in self.endings
-            if key.endswith(ending)
-            and len(key + base) - len(ending) >= _SHORTEST_STEM
-            and not key.endswith("ss")
+            if key.endswith(ending) and len(key + base) - len(ending) >= _SHORTEST_STEM
         )
 
     def declensions(self, key: str) -> tuple[str, ...]:
@@ -77,6 +80,15 @@ class Language:
         adjective = self.code == "de" and _GERMAN_ADJECTIVE.fullmatch(key)
         forms = [adjective[1] + ending for ending in ("", "r", "s")] if adjective else []
         return tuple(dict.fromkeys([key, *forms]))
+
+
+def parts_of_compound(key: str) -> list[str]:
+    """The beginnings and ends of a German noun that could be nouns themselves, the longest first."""
+    beginnings = [key[:size] for size in range(_SHORTEST_PART, len(key) - _SHORTEST_REST + 1)]
+    # Short ends mislead more often: "Konkur-renten".
+    ends = [word[at:] for word in (key, key.removesuffix("s")) for at in range(_SHORTEST_REST, len(word) - 5)]
+    ends = [end for end in ends if len(end) > 6 or not end.endswith("en")]
+    return sorted([*ends, *beginnings], key=len, reverse=True)
 
 
 @cache

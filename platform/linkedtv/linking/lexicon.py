@@ -1,20 +1,23 @@
 """The knowledge base as the linker asks it, with the answers kept: words and phrases recur."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from functools import lru_cache
+from itertools import islice
 
 from linkedtv.knowledge import layer as kinds
 from linkedtv.knowledge.base import KnowledgeBase
 from linkedtv.knowledge.layer import Name
 from linkedtv.knowledge.names import LEGAL_FORMS
-from linkedtv.linking.languages import DATES
+from linkedtv.linking.languages import DATES, parts_of_compound
 from linkedtv.linking.senses import Phrase, Sense, may_match, weigh
-from linkedtv.linking.traits import Traits, traits_of
+from linkedtv.linking.traits import Sort, Traits, traits_of
 from linkedtv.linking.words import Case, Form
 
 MAX_SENSES = 8
 _MOST_NAMES = 200
 _MOST_NEXT_WORDS = 300
+_COMPOUND_STRENGTH = 4.2
 _RARE_ANCHOR = 0.02
 _NEVER_ALONE = DATES | LEGAL_FORMS - {"company", "corporation", "spa"}
 
@@ -76,7 +79,17 @@ class Lexicon:
             surface = form.text[: len(form.text) - cut]
             if senses := self._senses(Phrase(key, surface, lang, case, stemmed > form.possessive)):
                 readings.append((cut, senses))
+        if not keys and lang == "de" and case:
+            readings += [(0, (sense,)) for sense in islice(self._topics_of_compound(form), 1)]
         return tuple(readings), beginnings
+
+    def _topics_of_compound(self, form: Form) -> Iterator[Sense]:
+        """German coins nouns that no index lists: `Waldbrandgefahr` is about `Waldbrand`."""
+        for part in parts_of_compound(form.key):
+            for name in self._knowledge.starter_names(part):
+                traits = self.traits(name.entity) if name.lang == "de" else None
+                if traits and traits.sort is Sort.CONCEPT:
+                    yield Sense(traits, _COMPOUND_STRENGTH, common=True)
 
     def _traits(self, entity: str) -> Traits | None:
         """None for a disambiguation page."""

@@ -27,7 +27,7 @@ def saliences(spots: list[Spot], words: int) -> dict[str, float]:
 
 
 def degree_of(salience: float, confidence: float) -> float:
-    return salience**0.75 * sqrt(confidence)
+    return float(salience**0.75) * sqrt(confidence)
 
 
 def _specificity(spot: Spot) -> float:

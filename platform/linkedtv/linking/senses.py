@@ -6,6 +6,7 @@ Strengths are log-odds: one more makes a sense e times as likely as a rival.
 import re
 from math import sqrt
 from typing import NamedTuple
+from unicodedata import normalize
 
 from linkedtv.knowledge import layer as kinds
 from linkedtv.knowledge.iris import title_of
@@ -28,6 +29,7 @@ _ADJECTIVES = {
     "de": re.compile(r"(sch(e[mnrs]?)?|er[ns]?|[st]en)$").search,
 }
 _DIRECTIONS = ("north", "south", "east", "west", "nord", "sud", "ost", "mitte")
+_UMLAUTS = re.compile("\u0308").findall
 _POSSESSIVE = ("'s", "’s")
 _VERB_OR_ADVERB = ("ed", "ing", "ly")
 
@@ -92,6 +94,8 @@ def _fit_of_concept(phrase: Phrase, name: Name, traits: Traits) -> float | None:
     single = " " not in phrase.key
     if name.lang != phrase.lang or (phrase.lang == "de" and phrase.case is Case.LOWER and single):
         return None
+    if phrase.lang == "de" and single and not _is_german_form(phrase, name.spelling or traits.title):
+        return None
     fit = 1.0 - 0.5 * phrase.inflected
     if phrase.lang == "en" and phrase.case is Case.CAPITAL and not phrase.surface.isupper():
         fit -= 4.0 if single else 2.5
@@ -100,6 +104,16 @@ def _fit_of_concept(phrase: Phrase, name: Name, traits: Traits) -> float | None:
     elif single and name.source in (kinds.ALIAS, kinds.CASELESS_ALIAS, kinds.ANCHOR):
         fit -= _doubt_of_alias(phrase.key, traits.title.lower())
     return fit
+
+
+def _is_german_form(phrase: Phrase, spelling: str) -> bool:
+    """Keys are blind to umlauts, but `Bär` is not `Bar`. `Wälder` and `Kinder` are plurals; `Fischer` is none."""
+    written, listed = (len(_UMLAUTS(normalize("NFD", text))) for text in (phrase.surface, spelling))
+    if not phrase.inflected:
+        return written == listed
+    if phrase.surface.lower().removeprefix(spelling.lower()) in ("er", "ern"):
+        return spelling.endswith(("d", "cht"))
+    return written >= listed
 
 
 def _doubt_of_alias(word: str, title: str) -> float:
@@ -124,19 +138,30 @@ def _fit_of_name(phrase: Phrase, name: Name, traits: Traits, spelling: str) -> f
         return None
     if phrase.inflected and not _may_inflect(phrase, traits):
         return None
-    fit = -1.0 * phrase.inflected
-    if name.lang != phrase.lang and not (name.lang == "en" and name.source in (kinds.FULL, kinds.SHORT)):
-        fit -= 1 if name.lang == "en" and not single else 2
+    fit = -1.0 * phrase.inflected - _foreignness(phrase, name, traits)
     if phrase.case is Case.NONE:
         fit -= 1 if curated or (not single and traits.sort is not Sort.WORK) else 3
     return fit if curated else fit - _chance_of_accident(phrase, name, traits)
 
 
+def _foreignness(phrase: Phrase, name: Name, traits: Traits) -> float:
+    """English titles hold in any language. Other names of another language may be ordinary words here."""
+    if name.lang == phrase.lang or (name.lang == "en" and name.source in (kinds.FULL, kinds.SHORT)):
+        return 0.0
+    if traits.sort is Sort.WORK and name.source != kinds.CURATED:
+        return 4.0
+    if " " in phrase.key:
+        return 1.0 if name.lang == "en" else 2.0
+    return 6.0 if phrase.lang == "en" and phrase.case is not Case.CAPITAL else 2.0
+
+
 def _chance_of_accident(phrase: Phrase, name: Name, traits: Traits) -> float:
     """Almost any word or phrase is also the title of a song, or the name of something small."""
     if " " in phrase.key:
-        qualified = name.source == kinds.SHORT and traits.qualifier
-        return 1.5 * (traits.sort is Sort.WORK) + 1.0 * bool(qualified)
+        shortened = name.source == kinds.SHORT
+        return (
+            1.5 + 2.0 * shortened if traits.sort is Sort.WORK else float(shortened and bool(traits.qualifier))
+        )
     chance = 1.5 * (phrase.case is Case.INITIAL) + 2.5 * (traits.sort in (Sort.WORK, Sort.VEHICLE))
     if name.source == kinds.FULL and name.lang == "de" and traits.sort in (Sort.PLACE, Sort.ORGANISATION):
         chance -= 1.5  # were it also a common noun, German Wikipedia would have qualified the title

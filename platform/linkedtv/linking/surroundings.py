@@ -2,12 +2,12 @@
 
 import re
 
-from linkedtv.knowledge.names import LEGAL_FORMS
+from linkedtv.knowledge.names import LEGAL_FORMS, key_of
 from linkedtv.linking.languages import DATES, OFFICES, TITLES, Language
 from linkedtv.linking.lexicon import Lexicon
 from linkedtv.linking.senses import Sense
 from linkedtv.linking.spotting import Document, Spot
-from linkedtv.linking.traits import Sort
+from linkedtv.linking.traits import Sort, Traits
 from linkedtv.linking.words import Case, Gap, Word
 
 _PLACES = (Sort.PLACE, Sort.COUNTRY)
@@ -38,7 +38,7 @@ def take_legal_form(spot: Spot, document: Document) -> None:
             break
     if last > spot.last:
         spot.last, spot.end = last, words[last].end
-        spot.adjust([4.0 * (sense.traits.sort is Sort.ORGANISATION) for sense in spot.senses])
+        spot.adjust([_fit_to_legal_form(sense.traits) for sense in spot.senses])
 
 
 def read_surroundings(spots: list[Spot], document: Document, lexicon: Lexicon) -> None:
@@ -62,6 +62,12 @@ def read_surroundings(spots: list[Spot], document: Document, lexicon: Lexicon) -
         if words[spot.first].case or words[spot.last].case:
             left = None if spot.first - 1 in adjectives else before
             spot.doubt += _fragment_doubt(spot, left, after, document, lexicon)
+
+
+def _fit_to_legal_form(traits: Traits) -> float:
+    if traits.sort is not Sort.ORGANISATION:
+        return 0.0
+    return 4.0 if key_of(traits.title).rpartition(" ")[2] in LEGAL_FORMS else 2.0
 
 
 def _is_legal_form(word: Word) -> bool:
@@ -95,13 +101,15 @@ def _fit_after(before: Word, sense: Sense, spot: Spot, document: Document) -> fl
         return 1.0 if sort is Sort.PERSON else -2.0
     if key in language.before_places:
         return 1.5 if sort in _PLACES else 0.0
-    return _fit_as_german_name(before, sense, language) if language.code == "de" else 0.0
+    return _fit_as_german_name(before, sense, spot, language) if language.code == "de" else 0.0
 
 
-def _fit_as_german_name(before: Word, sense: Sense, language: Language) -> float:
+def _fit_as_german_name(before: Word, sense: Sense, spot: Spot, language: Language) -> float:
     """Towns and people go without articles and adjectives: `große Mengen` is not the town of Mengen."""
     form, traits = before.form, sense.traits
     if form.key in language.articles:
+        if any(rival.traits.sort is Sort.CONCEPT for rival in spot.senses):
+            return -8.0  # "die Halle"
         return 0.0 if traits.curated or traits.sort is Sort.ORGANISATION else -1.5
     described = not before.case and not form.stop and _PLAIN_ADJECTIVE(form.key)
     return -2.0 if described and not traits.curated and traits.sort is not Sort.ORGANISATION else 0.0

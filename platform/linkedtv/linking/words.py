@@ -2,7 +2,7 @@
 
 import re
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cache, lru_cache
@@ -13,14 +13,14 @@ from linkedtv.knowledge.names import key_of
 from linkedtv.linking.languages import Language
 
 if TYPE_CHECKING:
-    from spacy.tokenizer import Tokenizer
+    from spacy.tokens import Doc
 
 # Longer runs without a space are addresses or data, and slow to tokenize.
 _LONGEST_CHUNK = 80
 _MOST_LEXEMES = 200_000
 _CHUNKS = re.compile(r"\S+|\n\s*").finditer
 # spaCy leaves German compounds such as "US-Präsident" whole, and some marks on their words.
-_PIECES = re.compile(r"[^\W_](?:[^\W_]|[\u0300-\u036f\xad]|[.'’&](?=[^\W_]))*+\.?|.").finditer
+_PIECES = re.compile(r"[^\W_](?:[^\W_]|[\u0300-\u036f\xad]|[.'’&](?=[^\W_]))*+(?:(?<!\w{6})\.)?|.").finditer
 # Most chunks need no tokenizer. A short word before a full stop may be an abbreviation, and does.
 _PLAIN = re.compile(r'([("“]?)(\d++(?:[.,]\d++)++|[^\W_]++)([,;:)"”]?|(?<=[a-z]{5})\.)').fullmatch
 _POSSESSIVE = re.compile(r"['’][sS]$").search
@@ -112,11 +112,11 @@ def _tokens(chunk: str, language: Language) -> Iterator[tuple[int, int]]:
         yield from (plain.span(group) for group in (1, 2, 3) if plain[group])
         return
     with _tokenizing:
-        if len(_tokenizer(language.code).vocab) > _MOST_LEXEMES:
-            _tokenizer.cache_clear()
         # spaCy stores words as UTF-8, which has no form for half of a surrogate pair.
         tokens = _tokenizer(language.code)(chunk.encode(errors="replace").decode())
         starts = [token.idx for token in tokens if not token.idx or not _is_clitic(token.text)]
+        if len(tokens.vocab) > _MOST_LEXEMES:
+            _tokenizer.cache_clear()
     for start, end in pairwise([*starts, len(chunk)]):
         yield from (piece.span() for piece in _PIECES(chunk, start, end))
 
@@ -126,12 +126,12 @@ def _is_clitic(token: str) -> bool:
 
 
 @cache
-def _tokenizer(code: str) -> "Tokenizer":
+def _tokenizer(code: str) -> Callable[[str], "Doc"]:
     import spacy
 
-    tokenizer: Tokenizer = spacy.blank(code).tokenizer
-    tokenizer.vocab.lex_attr_getters = {}  # shapes and the like: slow to compute, and not needed
-    return tokenizer
+    blank = spacy.blank(code)
+    blank.vocab.lex_attr_getters = {}  # shapes and the like: slow to compute, and not needed
+    return blank.make_doc
 
 
 @lru_cache(100_000)

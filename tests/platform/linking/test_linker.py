@@ -115,6 +115,8 @@ CASES = {
     "a German label": "Sie war bei dem [Hafenamt Nord|Harbour_Safety_Board] in [Köln|Cologne].",
     "German endings": "[Berlins|Berlin] {Wahlen|Election} sind in der [Europäischen Union|European_Union].",
     "a German compound": "Das sagte der [NATO|NATO]-Mann über die {französischen|France} {Wälder|Forest}.",
+    "a coined compound": "Die {Waldbrandgefahr|Wildfire} ist für die Konkurrenten nicht neu.",
+    "no plural": "Der Müller ist auf der Reise.",
     "an agency's credit": "[Berlin|Berlin] (dpa) - Das ist nicht neu.",
     "decomposed letters": "Sie ist in [Ko\u0308ln|Cologne] und bleibt dort.",
 }
