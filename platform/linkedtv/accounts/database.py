@@ -13,7 +13,7 @@ from typing import Any
 from linkedtv.errors import UnavailableError
 
 
-def _hash(key: bytes, parts: tuple[str, ...]) -> str:
+def keyed_hash(key: bytes, *parts: str) -> str:
     return blake2b("\x00".join(parts).encode(), key=key, digest_size=12).hexdigest()
 
 
@@ -29,9 +29,8 @@ class Database:
             files("linkedtv.accounts").joinpath("schema").iterdir(), key=lambda script: script.name
         )
         self._connection.executescript(f"BEGIN; {''.join(script.read_text() for script in scripts)} COMMIT;")
-        self._hash_key = bytes.fromhex(self.secret("hashes"))
         former = self.rows("SELECT value FROM secrets WHERE name LIKE 'former hashes %'")
-        self._all_keys = [self._hash_key, *(bytes.fromhex(row[0]) for row in former)]
+        self.hash_keys = [bytes.fromhex(key) for key in (self.secret("hashes"), *(row[0] for row in former))]
 
     def rows(self, sql: str, *values: object) -> list[tuple[Any, ...]]:
         with self._guarded():
@@ -59,21 +58,36 @@ class Database:
 
     def keyed_hash(self, *parts: str) -> str:
         """Stands for text that must not be stored, and cannot be tested against guesses without the key."""
-        return _hash(self._hash_key, parts)
+        return keyed_hash(self.hash_keys[0], *parts)
 
     def hashes_under_all_keys(self, *parts: str) -> list[str]:
         """Our own first. Restoring another installation's backup leaves the key of the one that it replaced."""
-        return [_hash(key, parts) for key in self._all_keys]
+        return [keyed_hash(key, *parts) for key in self.hash_keys]
+
+    def adopt_keys(self, keys: list[bytes]) -> None:
+        new = [key for key in keys if key not in self.hash_keys]
+        rows = [(f"former hashes {secrets.token_hex(6)}", key.hex()) for key in new]
+        self.run_many("INSERT INTO secrets VALUES (?, ?)", rows)
+        self.hash_keys += new
+
+    def faults(self) -> list[tuple[str, str]]:
+        """The place and the cause of each."""
+        damage = [("file", row[0]) for row in self.rows("PRAGMA integrity_check") if row[0] != "ok"]
+        lost = self.rows("PRAGMA foreign_key_check")
+        return damage + [
+            (table, f"row {row} names a missing row of {target}") for table, row, target, _ in lost
+        ]
 
     def columns(self, table: str) -> list[str]:
         return [row[0] for row in self.rows("SELECT name FROM pragma_table_info(?)", table)]
 
     def references(self) -> list[tuple[Any, ...]]:
-        """Each foreign key: its table and column, then the table and column that it names."""
+        """Each foreign key: its table and its list of columns, then the table and the columns that it names."""
         return self.rows(
-            'SELECT tables.name, keys."from", keys."table", COALESCE(keys."to",'
-            ' (SELECT name FROM pragma_table_info(keys."table") WHERE pk = keys.seq + 1))'
-            " FROM sqlite_master AS tables, pragma_foreign_key_list(tables.name) AS keys ORDER BY tables.name"
+            'SELECT tables.name, group_concat(keys."from"), keys."table", group_concat(COALESCE(keys."to",'
+            ' (SELECT name FROM pragma_table_info(keys."table") WHERE pk = keys.seq + 1)))'
+            " FROM sqlite_master AS tables, pragma_foreign_key_list(tables.name) AS keys"
+            " GROUP BY tables.name, keys.id"
         )
 
     @contextmanager

@@ -38,6 +38,10 @@ class History:
     total: int
 
 
+def observation_iri(viewer: Viewer, event: str) -> str:
+    return f"{viewer.iri}/observation/{event}"
+
+
 def event_id(observation: str) -> str:
     return observation.rpartition("/")[2]
 

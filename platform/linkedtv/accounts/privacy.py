@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
 from linkedtv.accounts.audience_share import AudienceShare
-from linkedtv.accounts.history import event_id
+from linkedtv.accounts.history import event_id, observation_iri
 from linkedtv.accounts.pairing import Pairings
 from linkedtv.accounts.tables import delete_rows
 from linkedtv.accounts.viewers import Viewer
@@ -16,7 +16,16 @@ from linkedtv.graph.queries import query
 from linkedtv.graph.store import Change
 from linkedtv.graph.terms import iri, iris
 
-_KEPT_BY_RESET = ("viewers", "consent_log", "tokens", "people", "sign_ins", "deleted_events")
+_KEPT_BY_RESET = (
+    "viewers",
+    "consent_log",
+    "tokens",
+    "people",
+    "sign_ins",
+    "deleted_events",
+    "memberships",
+    "invitations",
+)
 
 
 def set_consent(engine: Engine, viewer_id: str, answers: Mapping[str, bool], recorded_by: str) -> Viewer:
@@ -36,7 +45,7 @@ def set_consent(engine: Engine, viewer_id: str, answers: Mapping[str, bool], rec
 
 def delete_event(engine: Engine, viewer: Viewer, event: str) -> None:
     """`event` is an id from the viewer's history."""
-    observations = [f"{viewer.iri}/observation/{event}"] if event.isascii() and event.isalnum() else []
+    observations = [observation_iri(viewer, event)] if event.isascii() and event.isalnum() else []
     with _deleting(engine, viewer) as share:
         if not engine.store.described(viewer.graphs.observations, iris(observations)):
             raise NotFoundError(f"the history has no event {event!r}")
@@ -69,7 +78,7 @@ def drop_observations(engine: Engine, viewer: Viewer, observations: list[str]) -
 
 
 def reset(engine: Engine, viewer: Viewer) -> None:
-    """Forget all that a viewer did and stated. Their consent, tokens and sign-in stay."""
+    """Forget all that a viewer did and stated. Their consent, tokens, sign-in and groups stay."""
     with _deleting(engine, viewer) as share:
         share.owe()
         with engine.database.transaction():

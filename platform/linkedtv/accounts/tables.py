@@ -13,7 +13,7 @@ def rows_of(database: Database, viewer: Viewer) -> dict[str, list[dict[str, Any]
     with database.transaction():
         for table, condition in _conditions(database).items():
             columns = [name for name in database.columns(table) if not name.endswith("hash")]
-            sql = f"SELECT {', '.join(map(_quoted, columns))} FROM {_quoted(table)} WHERE {condition}"
+            sql = f"SELECT {', '.join(columns)} FROM {table} WHERE {condition}"
             found[table] = [
                 dict(
                     zip(
@@ -31,9 +31,7 @@ def delete_rows(database: Database, viewer: Viewer, kept: Collection[str]) -> No
     with database.transaction():
         for table, condition in _conditions(database).items():
             if table not in kept:
-                database.rows(
-                    f"DELETE FROM {_quoted(table)} WHERE {condition}", *[viewer.key] * condition.count("?")
-                )
+                database.rows(f"DELETE FROM {table} WHERE {condition}", *[viewer.key] * condition.count("?"))
 
 
 def _conditions(database: Database) -> dict[str, str]:
@@ -43,14 +41,10 @@ def _conditions(database: Database) -> dict[str, str]:
     def ways(table: str, visited: set[str]) -> Iterator[str]:
         if table == "viewers":
             yield "key = ?"
-        for source, column, target, target_column in references:
+        for source, columns, target, target_columns in references:
             if source == table and target not in visited:
                 for way in ways(target, visited | {target}):
-                    yield f"{_quoted(column)} IN (SELECT {_quoted(target_column)} FROM {_quoted(target)} WHERE {way})"
+                    yield f"({columns}) IN (SELECT {target_columns} FROM {target} WHERE {way})"
 
     tables = dict.fromkeys(["viewers", *(reference[0] for reference in references)])
     return {table: condition for table in tables if (condition := " OR ".join(ways(table, {table})))}
-
-
-def _quoted(name: str) -> str:
-    return f'"{name}"'

@@ -28,6 +28,7 @@ class Caller:
 
 
 ANONYMOUS = Caller("anonymous")
+LOCAL = Caller("admin", name="command line")
 
 
 @dataclass(frozen=True)
@@ -119,7 +120,7 @@ class Tokens:
 
     def _look_up(self, hashed: str) -> Caller:
         if hashed == self._local_hash:
-            return Caller("admin", name="command line")
+            return LOCAL
         with self._database.transaction():
             rows = self._database.rows(
                 "SELECT role, viewers.id, name, tokens.id, expires FROM tokens"

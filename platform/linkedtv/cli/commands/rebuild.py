@@ -1,0 +1,18 @@
+"""linkedtv rebuild"""
+
+import click
+
+from linkedtv.cli.output import counted, tell
+from linkedtv.cli.session import Session
+from linkedtv.upkeep.existing import require_existing
+
+
+@click.command("rebuild")
+@click.pass_obj
+def command(session: Session) -> None:
+    """Derive all derived data anew, and rewrite the store without what was deleted. Stop the server first."""
+    from linkedtv.upkeep.rebuild import rebuild
+
+    require_existing(session.folder)
+    session.own_folder()
+    tell(f"Rebuilt. The store holds {counted(rebuild(session.folder), 'statement')}.")

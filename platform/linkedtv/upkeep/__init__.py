@@ -1,0 +1,1 @@
+"""Keeping a data folder sound: backup, restore, rebuild, check and retention."""

@@ -1,0 +1,20 @@
+"""Upkeep works on the store's files, so it needs the store within this process."""
+
+from linkedtv.engine import Engine
+from linkedtv.errors import ConflictError
+from linkedtv.graph.embedded import EmbeddedStore
+from linkedtv.graph.queries import query
+
+
+def own_store(engine: Engine) -> EmbeddedStore:
+    if not isinstance(engine.store, EmbeddedStore):
+        raise ConflictError("the graph is in an outside store; use that store's own tools for this")
+    return engine.store
+
+
+def orphans(engine: Engine) -> list[str]:
+    """The IRIs of viewers who have data in the store and no account."""
+    prefix = engine.names.viewer("")
+    graphs = (row[0] for row in engine.store.select(query("upkeep/graphs.rq")))
+    viewers = {graph.rpartition("/")[0] for graph in graphs if graph.startswith(prefix)}
+    return sorted(viewers - {viewer.iri for viewer in engine.viewers.all()})

@@ -1,0 +1,65 @@
+"""What holds for every request: a limit on its caller's rate, and a log that tells nothing about viewers."""
+
+import logging
+import traceback
+
+from flask import Blueprint, Flask, has_request_context, request
+from flask.blueprints import BlueprintSetupState
+from pydantic import Field
+
+from linkedtv.accounts.rates import RateLimit
+from linkedtv.accounts.tokens import ANONYMOUS, LOCAL
+from linkedtv.errors import UnauthorizedError
+from linkedtv.settings import Section
+from linkedtv.web.callers import current_caller
+
+blueprint = Blueprint("guards", __name__)
+
+
+class GuardSettings(Section):
+    requests_per_minute: int = Field(
+        30_000, gt=0, description="For each viewer, each other token, and each address without a token"
+    )
+    server_requests_per_minute: int = Field(3_000_000, gt=0, description="For each player or admin token")
+    log_details: bool = Field(
+        False, description="Log the address and the message of a fault, which may name viewers and items"
+    )
+
+
+@blueprint.record_once
+def install(state: BlueprintSetupState) -> None:
+    assert isinstance(state.app, Flask)
+    settings = GuardSettings.load(state.app.extensions["linkedtv"].folder)
+    state.app.before_request(_RequestRates(settings).take)
+    for logger in (state.app.logger, logging.getLogger("linkedtv.background")):
+        (logger.removeFilter if settings.log_details else logger.addFilter)(_without_details)
+
+
+class _RequestRates:
+    def __init__(self, settings: GuardSettings) -> None:
+        self._servers = RateLimit("requests", settings.server_requests_per_minute, 60)
+        self._others = RateLimit("requests", settings.requests_per_minute, 60)
+
+    def take(self) -> None:
+        try:
+            caller = current_caller()
+        except UnauthorizedError:
+            caller = ANONYMOUS
+        if caller.viewer_id:
+            self._others.take(f"viewer {hash(caller.viewer_id)}")
+        elif caller.token_id:
+            (self._servers if caller.role in ("player", "admin") else self._others).take(caller.token_id)
+        elif caller is not LOCAL and request.path != "/health":
+            self._others.take(f"from {request.remote_addr}")
+
+
+def _without_details(record: logging.LogRecord) -> bool:
+    """A path holds a viewer's id, and a message may quote anything. The route and the lines of code do neither."""
+    if record.exc_info and (error := record.exc_info[1]):
+        subject = f"{request.method} {request.url_rule} failed" if has_request_context() else record.msg
+        frames = "".join(traceback.format_tb(error.__traceback__))
+        record.msg = (
+            f"{subject}\n{frames}{type(error).__name__} (LINKEDTV_LOG_DETAILS=true shows its message)"
+        )
+        record.args, record.exc_info = (), None
+    return True
