@@ -61,14 +61,18 @@ def tokens(text: str) -> Iterator[Token]:
             yield Token(kind, found[0].upper() if kind == "word" else found[0], found.start())
 
 
-def resolve(names: list[str], declarations: list[Token], base: str) -> list[str]:
-    """The IRIs that the names stand for, under the BASE and PREFIX lines among the tokens."""
-    prologue = [
-        " ".join(part.text for part in declarations[position : position + length])
-        for position, token in enumerate(declarations)
-        if (length := {"BASE": 2, "PREFIX": 3}.get(token.text))
-    ]
-    listing = f"{' '.join(prologue)} SELECT ?name {{ VALUES ?name {{ {' '.join(names)} }} }}"
+def prologue(found: list[Token]) -> str:
+    """The BASE and PREFIX declarations among the tokens, on one line."""
+    return " ".join(
+        part.text
+        for place, token in enumerate(found)
+        for part in found[place : place + {"BASE": 2, "PREFIX": 3}.get(token.text, 0)]
+    )
+
+
+def resolve(names: list[str], found: list[Token], base: str) -> list[str]:
+    """The IRIs that the names stand for, under the declarations among the tokens."""
+    listing = f"{prologue(found)} SELECT ?name {{ VALUES ?name {{ {' '.join(names)} }} }}"
     solutions = Store().query(listing, base_iri=base, prefixes=PREFIXES)
     assert isinstance(solutions, QuerySolutions)
     return [row[0].value for row in solutions if isinstance(row[0], NamedNode)]

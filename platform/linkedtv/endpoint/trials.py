@@ -6,6 +6,7 @@ So the owning process never parses or evaluates a text from outside. It gets pla
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from xml.parsers import expat
 
@@ -38,6 +39,14 @@ def try_write(scratch: Path, job: UpdateJob | GraphJob, limits: Limits) -> list[
 
 
 def _update(store: Store, job: UpdateJob, limits: Limits) -> Suspects:
+    suspects: Suspects = {}
+    for section in update_syntax.sections(job.text):
+        for graph, quads in _run_section(store, replace(job, text=section), limits).items():
+            suspects[graph] = None if graph in suspects else quads
+    return suspects
+
+
+def _run_section(store: Store, job: UpdateJob, limits: Limits) -> Suspects:
     def run(target: Store, update: str) -> Store:
         target.update(update, base_iri=job.base, prefixes=PREFIXES)
         return target

@@ -1,13 +1,13 @@
 """Fit an update to the protocol and to our graphs, and tell what it may write to."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from pyoxigraph import NamedNode
 
 from linkedtv.endpoint.jobs import Dataset
-from linkedtv.endpoint.syntax import Token, resolve, tokens
+from linkedtv.endpoint.syntax import Token, prologue, resolve, tokens
 from linkedtv.errors import InputError
 
 _BEFORE_A_TARGET = {"GRAPH", "WITH", "TO", "MOVE", "SILENT"}
@@ -28,6 +28,23 @@ def operations(text: str) -> list[list[Token]]:
             reading = token.text == "WHERE" and not depth and _texts(found[-1][-1:]) != ["DELETE"]
             found[-1].append(token)
     return found
+
+
+def sections(text: str) -> Iterator[str]:
+    """The store takes PREFIX and BASE only at the start, so the update is cut where more of them follow.
+
+    Each section repeats the earlier declarations, and keeps its line numbers.
+    """
+    found = list(tokens(text))
+    cuts = [
+        mark.start for mark, word in pairwise(found) if mark.text == ";" and word.text in ("PREFIX", "BASE")
+    ]
+    declared, lines = "", 0
+    for start, end in pairwise([-1, *cuts, len(text)]):
+        section = text[start + 1 : end]
+        yield declared + "\n" * lines + section
+        declared += prologue(list(tokens(section))) + " "
+        lines += section.count("\n")
 
 
 def with_dataset(text: str, dataset: Dataset) -> str:
@@ -61,16 +78,10 @@ def with_all_meaning(text: str, graphs: Iterable[str]) -> str:
 
 def targets(text: str, base: str) -> tuple[set[str], bool]:
     """The graphs that are named where the update writes, and whether a variable stands for others."""
-    declarations: list[Token] = []
-    graphs, open_ended = set(), False
-    for operation in operations(text):
-        for place, token in enumerate(operation):
-            declarations += operation[place : place + {"BASE": 2, "PREFIX": 3}.get(token.text, 0)]
-        following = [name for word, name in pairwise(operation) if word.text in _BEFORE_A_TARGET]
-        open_ended |= any(name.kind == "variable" for name in following)
-        if names := list({name.text for name in following if name.is_iri}):
-            graphs.update(resolve(names, declarations, base))
-    return graphs, open_ended
+    found = [token for operation in operations(text) for token in operation]
+    following = [name for word, name in pairwise(found) if word.text in _BEFORE_A_TARGET]
+    graphs = resolve(list({name.text for name in following if name.is_iri}), found, base)
+    return set(graphs), any(name.kind == "variable" for name in following)
 
 
 def as_insertion(text: str) -> str | None:

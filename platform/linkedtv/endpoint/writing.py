@@ -39,16 +39,15 @@ def _write_ours(engine: Engine, edits: list[GraphEdit], ours: list[GraphEdit]) -
     graphs = {iri(str(edit.graph)) for edit in ours}
     rederiving = bool(graphs & _SOURCES)
     rehearse(engine, _as_change(ours), ours, _viewers_of(engine, ours), rederiving=rederiving)
-    # The marks go with the write, so that the next start finishes what a crash cuts short.
-    change = _as_change(edits)
+    # The marks go first, so that the next start finishes what a crash cuts short.
     if rederiving or GRAPH.audience in graphs:
-        write_mark(change, LTV.derivedFrom, text(""))
+        engine.store.apply(write_mark(Change(), LTV.derivedFrom, text("")))
     if GRAPH.audience in graphs:
-        write_mark(change, LTV.training, text(secrets.token_hex(6)))
+        engine.store.apply(write_mark(Change(), LTV.training, text(secrets.token_hex(6))))
     with engine.store.writing:
         # Looked up again, since one may have been erased in the meantime.
         touched = {viewer.iri: {EVERYTHING} for viewer in _viewers_of(engine, ours)}
-        engine.backlog.commit(change, touched)
+        engine.backlog.commit(_as_change(edits), touched)
     engine.store.sync()
     for viewer_iri in touched:
         with engine.profiles.lock_of(viewer_iri):
@@ -66,6 +65,10 @@ def _viewers_of(engine: Engine, ours: list[GraphEdit]) -> set[Viewer]:
     for edit in ours:
         graph = iri(str(edit.graph))
         viewer = engine.viewers.with_iri(str(edit.graph).rpartition("/")[0])
+        if viewer and graph == viewer.graphs.observations and edit.added:
+            raise ConflictError(
+                f"the graph {graph} takes only deletions; send events to /api/v1/events, which checks consent"
+            )
         if viewer and graph in (viewer.graphs.observations, viewer.graphs.stated):
             viewers.add(viewer)
         elif viewer and graph in viewer.graphs.all:

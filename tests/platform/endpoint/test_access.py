@@ -14,26 +14,26 @@ from sparql_client import SparqlClient
 
 # Each shape returns the node `it`, which only the graph `graph` says anything about.
 SHAPES = {
-    "merged": ("SELECT ?s {{ ?s ?p ?o FILTER(?s = <{it}>) }}", {}),
+    "merged": ("SELECT ?s {{ ?s {link} ?o }}", {}),
     "graph by name": ("SELECT ?s {{ GRAPH <{graph}> {{ ?s ?p ?o }} }}", {}),
     "graph by variable": ("SELECT DISTINCT ?s {{ GRAPH ?g {{ ?s {link} ?o }} }}", {}),
-    "graph by values": ("SELECT ?s {{ VALUES ?g {{ <{graph}> }} GRAPH ?g {{ ?s ?p ?o }} }}", {}),
+    "graph by values": ("SELECT ?s {{ VALUES ?g {{ <{graph}> }} GRAPH ?g {{ ?s {link} ?o }} }}", {}),
     "list of graphs": ("SELECT (<{it}> AS ?s) {{ GRAPH ?g {{ }} FILTER(?g = <{graph}>) }}", {}),
-    "from": ("SELECT ?s FROM <{graph}> {{ ?s ?p ?o }}", {}),
-    "from named": ("SELECT ?s FROM NAMED <{graph}> {{ GRAPH ?g {{ ?s ?p ?o }} }}", {}),
+    "from": ("SELECT ?s FROM <{graph}> {{ ?s {link} ?o }}", {}),
+    "from named": ("SELECT ?s FROM NAMED <{graph}> {{ GRAPH ?g {{ ?s {link} ?o }} }}", {}),
     "from by prefix": ("PREFIX g: <{graph}> SELECT ?s FROM g: {{ ?s ?p ?o }}", {}),
     "from without spaces": ("SELECT*FROM<{graph}>{{?s?p?o}}", {}),
-    "default parameter": ("SELECT ?s {{ ?s ?p ?o }}", {"default-graph-uri": "{graph}"}),
-    "named parameter": ("SELECT ?s {{ GRAPH ?g {{ ?s ?p ?o }} }}", {"named-graph-uri": "{graph}"}),
+    "default parameter": ("SELECT ?s {{ ?s {link} ?o }}", {"default-graph-uri": "{graph}"}),
+    "named parameter": ("SELECT ?s {{ GRAPH ?g {{ ?s {link} ?o }} }}", {"named-graph-uri": "{graph}"}),
     "parameter and from": (
-        "SELECT ?s FROM <{graph}> {{ ?s ?p ?o }}",
+        "SELECT ?s FROM <{graph}> {{ ?s {link} ?o }}",
         {"default-graph-uri": "urn:x-rdflib:default"},
     ),
     "describe": ("DESCRIBE <{it}>", {}),
     "construct": ("CONSTRUCT WHERE {{ <{it}> ?p ?o }}", {}),
     "path": ("SELECT ?s {{ <{it}> {link}/^{link} ?s }}", {}),
-    "empty path": ("SELECT ?s {{ ?s <urn:none>* ?s FILTER(?s = <{it}>) }}", {}),
-    "exists": ("SELECT ?s {{ BIND(<{it}> AS ?s) FILTER EXISTS {{ GRAPH ?g {{ ?s ?p ?o }} }} }}", {}),
+    "empty path": ("SELECT ?s {{ <{it}> <urn:none>* ?s }}", {}),
+    "exists": ("SELECT ?s {{ BIND(<{it}> AS ?s) FILTER EXISTS {{ GRAPH ?g {{ ?s {link} ?o }} }} }}", {}),
     "subquery": ("SELECT ?s {{ {{ SELECT ?s {{ GRAPH <{graph}> {{ ?s ?p ?o }} }} GROUP BY ?s }} }}", {}),
 }
 CALLERS = ("anonymous", "owner", "other viewer", "player", "tracker", "editor", "analyst", "admin")

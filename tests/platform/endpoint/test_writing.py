@@ -101,10 +101,12 @@ def test_the_next_start_finishes_what_a_crash_cut_short(data, monkeypatch):
 def test_other_graphs_cost_no_derivation_and_all_spares_ours(sparql, engine):
     scores, last_change = sparql.scores("ann"), engine.changes.last
     sparql.change("INSERT DATA { <urn:a> <urn:b> [ <urn:c> 1 ] . GRAPH <urn:mine> { <urn:a> <urn:b> 2 } }")
-    sparql.change("INSERT { ?node <urn:c> 3 } WHERE { <urn:a> <urn:b> ?node }")
+    sparql.change(
+        "PREFIX u: <urn:> CREATE GRAPH u:mine2 ; PREFIX v: <urn:> INSERT { ?node u:c 3 } WHERE { v:a v:b ?node }"
+    )
     assert sparql.holds("<urn:a> <urn:b> 2, [ <urn:c> 1, 3 ]")
     assert not sparql.holds("<urn:a> ?p ?o", "")
-    assert set(sparql.change("DROP ALL")) == {None, "urn:mine"}
+    assert set(sparql.change("DROP ALL")) == {None, "urn:mine", "urn:mine2"}
     assert not sparql.holds("<urn:a> ?p ?o")
     assert (sparql.scores("ann"), engine.changes.last) == (pytest.approx(scores), last_change)
 
@@ -116,6 +118,7 @@ def test_what_cannot_be_supported_is_refused_whole_with_its_cause(sparql, engine
         "graph:inferred { dbr:Opera ltv:inClass lumo:Tennis }": "is derived",
         "graph:facts { dbr:Opera a dbo:Sport }": "kb import",
         f"{graphs.profile} {{ <a> <b> 1 }}": "is derived",
+        f"{graphs.observations} {{ <a> <b> 1 }}": "checks consent",
         "<viewer/nobody/observations> { <a> <b> 1 }": "reserves",
         "graph:mappings { dbr:Opera ltv:mapsTo [] }": "blank nodes",
         'graph:mappings { dbr:Opera ltv:mapsTo "Tennis" }': "must be an IRI",
@@ -128,7 +131,7 @@ def test_what_cannot_be_supported_is_refused_whole_with_its_cause(sparql, engine
     }
     causes = {f"INSERT DATA {{ GRAPH {quads} }}": cause for quads, cause in inserted.items()} | {
         "DELETE WHERE { GRAPH ?g { ?s ltv:lastChange ?o } }": "own counters",
-        "MOVE graph:system TO <urn:mine>": "own counters",
+        "MOVE GRAPH graph:system TO <urn:mine>": "own counters",
         "DROP GRAPH <urn:missing>": "does not exist",
         "INSERT DATA { <a> <b> " + "<<( <a> <b> " * 20_000 + "1" + " )>>" * 20_000 + " }": "nests too deeply",
     }
