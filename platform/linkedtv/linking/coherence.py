@@ -30,7 +30,11 @@ class _Setting:
         counts = Counter(spot.senses[0].traits.entity for spot in spots)
         traits = {spot.senses[0].traits.entity: spot.senses[0].traits for spot in spots}
         self._witnesses = [traits[entity] for entity, _ in counts.most_common(_MOST_WITNESSES)]
-        self._named_in_full = {spot.senses[0].traits.entity for spot in spots if spot.first < spot.last}
+        self._named_in_full = {
+            spot.senses[0].traits.entity
+            for spot in spots
+            if spot.first < spot.last and not spot.senses[0].common
+        }
         self._keys = {word.form.key for word in document.words}
         self._places = {
             key_of(witness.title.partition(" (")[0])
@@ -44,10 +48,11 @@ class _Setting:
         if key not in self._changes:
             # A spot's own first guess is no witness, since its rivals often link to it.
             others = [witness for witness in self._witnesses if witness.entity != key[1]]
+            short = " " not in surface and key_of(surface) != key_of(senses[0].traits.title)
             local = any(sense.traits.qualifier in self._places for sense in senses)
             self._changes[key] = [
                 self._support(sense.traits, others)
-                + 3.0 * (" " not in surface and sense.traits.entity in self._named_in_full)
+                + 3.0 * (short and sense.traits.entity in self._named_in_full)
                 + (self._fit_to_place(sense.traits) if local else 0.0)
                 - 9.0 * self._is_out_of_place(surface, sense.traits, others)
                 for sense in senses
@@ -68,7 +73,11 @@ class _Setting:
 
     def _is_out_of_place(self, surface: str, traits: Traits, witnesses: list[Traits]) -> bool:
         """In a story about Italy alone, the Supreme Court is not that of the United States."""
-        if traits.sort is not Sort.ORGANISATION or not traits.home or not self._places:
+        if (
+            traits.sort not in (Sort.ORGANISATION, Sort.OTHER)
+            or not traits.home
+            or (traits.curated and not self._places)
+        ):
             return False
         country = title_of(traits.home)
         implied = country in traits.title or traits.qualifier in (key_of(country), "uk", "us")

@@ -7,7 +7,7 @@ from linkedtv.linking.languages import TITLES, looks_like_adjective
 from linkedtv.linking.lexicon import Lexicon
 from linkedtv.linking.senses import Sense
 from linkedtv.linking.spotting import Document, Spot
-from linkedtv.linking.strangers import is_given_name, surnames_of_strangers
+from linkedtv.linking.strangers import is_given_name, short_forms_of_strangers
 from linkedtv.linking.traits import Sort, Traits
 from linkedtv.linking.words import Case, Gap, Word
 
@@ -27,7 +27,7 @@ def resolve_short_forms(spots: list[Spot], document: Document, lexicon: Lexicon)
         if spot.first < spot.last and not spot.senses[0].common
     }
     # A headline's short form is explained by the first full name, and any other by the latest.
-    meanings: Meanings = dict.fromkeys(surnames_of_strangers(document, taken, lexicon))
+    meanings: Meanings = dict.fromkeys(short_forms_of_strangers(document, taken, lexicon))
     for forms in reversed(introduced.values()):
         meanings.update(forms)
     if not meanings:
@@ -82,10 +82,10 @@ def _short_forms(spot: Spot, document: Document, lexicon: Lexicon) -> Iterator[s
             yield words[0].form.key
     elif traits.sort is Sort.VEHICLE and words[-1].case and last.text.isalpha():
         yield last.key
-    elif core := [word for word in words if not word.form.stop and word.form.key not in LEGAL_FORMS]:
-        alone = last.key in LEGAL_FORMS and len(core) == 1
+    elif core := [word for word in words if not word.form.stop and word.form.bare_key not in LEGAL_FORMS]:
+        firm = last.bare_key in LEGAL_FORMS
         if traits.sort in (Sort.ORGANISATION, Sort.OTHER) and (
-            alone or _stands_for(core[0], traits, lexicon)
+            (firm and len(core) == 1) or _stands_for(core[0], traits, firm, lexicon)
         ):
             yield core[0].form.key
         yield from _acronyms(spot, core, document)
@@ -104,7 +104,7 @@ def _acronyms(spot: Spot, core: list[Word], document: Document) -> Iterator[str]
             yield word.form.key.upper()
 
 
-def _stands_for(word: Word, entity: Traits, lexicon: Lexicon) -> bool:
+def _stands_for(word: Word, entity: Traits, firm: bool, lexicon: Lexicon) -> bool:
     """`Lehman` may stand for `Lehman Brothers`, but `Texas` does not for `Texas Instruments`."""
     key = word.form.key
     bearers = [traits for name in lexicon.probe(key)[0] if (traits := lexicon.traits(name.entity))]
@@ -113,7 +113,7 @@ def _stands_for(word: Word, entity: Traits, lexicon: Lexicon) -> bool:
         return leads and len(key) > 3 and not looks_like_adjective(key) and word.case is not Case.NONE
     rivals = [traits for traits in bearers if traits.entity != entity.entity]
     contested = any(rival.curated or rival.sort is Sort.CONCEPT for rival in rivals)
-    return len(rivals) < len(bearers) and not contested
+    return (len(rivals) < len(bearers) or (firm and not looks_like_adjective(key))) and not contested
 
 
 def _is_someone_else(at: int, source: Spot, document: Document, lexicon: Lexicon) -> bool:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import lru_cache
 from itertools import islice
 
@@ -97,7 +98,17 @@ class Lexicon:
         facts = self._knowledge.facts(entity)
         if kinds.MEANING in facts or entity.endswith(("(disambiguation)", "name)", "(Begriffsklärung)")):
             return None
-        return traits_of(entity, facts)
+        traits = traits_of(entity, facts)
+        if traits.sort in (Sort.ORGANISATION, Sort.OTHER) and (country := self._country(traits.qualifier)):
+            return replace(traits, home=country)  # "Ministry of Finance (Japan)"
+        return traits
+
+    def _country(self, key: str) -> str | None:
+        entities = (name.entity for name in self._knowledge.starter_names(key))
+        found = (
+            entity for entity in entities if "Country" in self._knowledge.facts(entity).get(kinds.STARTER, [])
+        )
+        return next(found, None)
 
     def _senses(self, phrase: Phrase) -> tuple[Sense, ...]:
         names = [name for name in self.probe(phrase.key)[0] if may_match(phrase, name)]

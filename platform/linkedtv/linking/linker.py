@@ -7,13 +7,14 @@ from linkedtv.knowledge.base import KnowledgeBase
 from linkedtv.knowledge.iris import iri_of
 from linkedtv.linking.coherence import favour_coherent
 from linkedtv.linking.coreference import resolve_short_forms
+from linkedtv.linking.firms import extend_firm
 from linkedtv.linking.guidance import Guidance, follow_guidance
 from linkedtv.linking.languages import language_of
 from linkedtv.linking.lexicon import Lexicon
 from linkedtv.linking.recogniser import Recogniser
 from linkedtv.linking.salience import degree_of, saliences
 from linkedtv.linking.spotting import Document, Spot, find_spots, keep_longest
-from linkedtv.linking.surroundings import doubt_of, read_surroundings, take_legal_form
+from linkedtv.linking.surroundings import doubt_of, read_surroundings
 from linkedtv.linking.words import read_words
 
 LEAST_CONFIDENCE = 0.45
@@ -48,7 +49,7 @@ class Linker:
         spots = find_spots(document, self._lexicon)
         for spot in spots:
             spot.doubt = doubt_of(spot, document)
-            take_legal_form(spot, document)
+            extend_firm(spot, document)
         if self._recogniser:
             self._recogniser.judge(spots, document)
         if guidance:

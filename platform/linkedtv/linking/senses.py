@@ -11,7 +11,7 @@ from unicodedata import normalize
 from linkedtv.knowledge import layer as kinds
 from linkedtv.knowledge.iris import title_of
 from linkedtv.knowledge.layer import Name
-from linkedtv.knowledge.names import key_of
+from linkedtv.knowledge.names import LEGAL_FORMS, key_of
 from linkedtv.linking.languages import RANKS, TITLES
 from linkedtv.linking.traits import WORK_QUALIFIER, Sort, Traits
 from linkedtv.linking.words import Case
@@ -84,7 +84,7 @@ def weigh(phrase: Phrase, name: Name, traits: Traits, share: float) -> Sense | N
     if name.source == kinds.CURATED:
         strength -= min(name.weight, 2) * 1.5
     elif len(phrase.key) < 3:
-        strength -= 3
+        strength -= 4
     if phrase.surface.isupper() and phrase.case is not Case.NONE and len(phrase.key) < 6:
         strength -= 0 if spelling.isupper() else 1 if name.source == kinds.CASELESS_ALIAS else 4
     return Sense(traits, strength, concept or _is_no_proper_name(phrase, traits))
@@ -157,17 +157,27 @@ def _foreignness(phrase: Phrase, name: Name, traits: Traits) -> float:
 
 def _chance_of_accident(phrase: Phrase, name: Name, traits: Traits) -> float:
     """Almost any word or phrase is also the title of a song, or the name of something small."""
+    sort, shortened = traits.sort, name.source == kinds.SHORT
+    if shortened and ", " in traits.title and sort not in (Sort.PLACE, Sort.PERSON):
+        head = key_of(traits.title).removeprefix(phrase.key).strip()
+        if head not in LEGAL_FORMS and "(" not in traits.title:
+            return 9.0  # "Oil" is not short for "Oil, Chemical and Atomic Workers"
     if " " in phrase.key:
-        shortened = name.source == kinds.SHORT
-        return (
-            1.5 + 2.0 * shortened if traits.sort is Sort.WORK else float(shortened and bool(traits.qualifier))
+        if sort is Sort.WORK:
+            return 1.5 + 2.0 * shortened
+        listed = (
+            " and " in phrase.key and " and " not in key_of(traits.title) and sort is not Sort.ORGANISATION
         )
-    chance = 1.5 * (phrase.case is Case.INITIAL) + 2.5 * (traits.sort in (Sort.WORK, Sort.VEHICLE))
-    if name.source == kinds.FULL and name.lang == "de" and traits.sort in (Sort.PLACE, Sort.ORGANISATION):
-        chance -= 1.5  # were it also a common noun, German Wikipedia would have qualified the title
-    if traits.sort is Sort.OTHER and phrase.surface.istitle():
-        chance += 1.5 if phrase.lang == "de" else 0.5
-    return chance
+        return 4.0 * listed + bool(shortened and traits.qualifier)
+    chance = 2.5 * (phrase.case is Case.INITIAL) + 2.5 * (sort in (Sort.WORK, Sort.VEHICLE))
+    if name.source == kinds.FULL and name.lang == "de" and sort in (Sort.PLACE, Sort.ORGANISATION):
+        # Were it also a common noun, German Wikipedia would have qualified the title.
+        return chance / 2 - 1.5
+    if sort is Sort.PERSON and name.source != kinds.FULL:
+        return chance + 2.5  # news gives the full name first, of all but the most famous
+    if sort is Sort.OTHER and phrase.surface.istitle():
+        return chance + (1.5 if phrase.lang == "de" else 0.5)
+    return chance + (name.source != kinds.FULL and (sort is Sort.PLACE or bool(traits.qualifier)))
 
 
 def _may_inflect(phrase: Phrase, traits: Traits) -> bool:

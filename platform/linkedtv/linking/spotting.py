@@ -64,6 +64,8 @@ def find_spots(document: Document, lexicon: Lexicon) -> list[Spot]:
         readings, beginnings = lexicon.alone(form, word.case, lang)
         for cut, senses in readings:
             spots.append(Spot(at, at, word.end - cut, senses))
+        if form.bare_key == "ministry" and word.gap is Gap.SPACE:
+            spots += _ministries(document, lexicon, at)
         if beginnings:
             spots += _longer_spots(document, lexicon, at, beginnings)
     return spots
@@ -78,6 +80,15 @@ def keep_longest(spots: list[Spot], size: int) -> list[Spot]:
             taken[spot.first : spot.last + 1] = b"\1" * (spot.last + 1 - spot.first)
             kept.append(spot)
     return sorted(kept, key=lambda spot: spot.first)
+
+
+def _ministries(document: Document, lexicon: Lexicon, last: int) -> list[Spot]:
+    """News says `Finance Ministry`, where Wikipedia has a `Ministry of Finance` for each country."""
+    subject, word = document.words[last - 1 : last + 1]
+    name = f"Ministry of {subject.form.text}"
+    senses = lexicon.senses(Phrase(f"ministry of {subject.form.key}", name, "en", Case.CAPITAL, False))
+    national = tuple(sense for sense in senses if sense.traits.home)
+    return [Spot(last - 1, last, word.end - 2 * word.form.possessive, national)] if national else []
 
 
 def _opens_name(following: list[Word]) -> bool:

@@ -1,9 +1,11 @@
-"""People whom the knowledge base lacks. Their surnames must not pass for a town or a famous namesake."""
+"""People and bodies that the knowledge base lacks. Their short forms must not pass for a namesake."""
 
 from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
+from linkedtv.knowledge.layer import CURATED
+from linkedtv.linking.firms import is_legal_form
 from linkedtv.linking.languages import HONORIFICS, OFFICES, TITLES, looks_like_adjective
 from linkedtv.linking.lexicon import Lexicon
 from linkedtv.linking.senses import Phrase
@@ -12,8 +14,35 @@ from linkedtv.linking.traits import Sort, Traits
 from linkedtv.linking.words import Case, Gap, Word
 
 
-def surnames_of_strangers(document: Document, taken: set[int], lexicon: Lexicon) -> Iterator[str]:
-    """Their keys. `taken` holds the positions of the words that full names explain."""
+def short_forms_of_strangers(document: Document, taken: set[int], lexicon: Lexicon) -> Iterator[str]:
+    """Their keys, acronyms in capitals. `taken` holds the positions of the words that full names explain."""
+    yield from _surnames(document, taken, lexicon)
+    if document.language.code != "en":
+        return
+    for run in _unexplained_runs(document, taken):
+        core = [word for word in run if not is_legal_form(word)]
+        if core and len(core) < len(run) and not _is_curated(core[0].form.key, lexicon):
+            yield core[0].form.key
+        initials = "".join(word.form.key[0] for word in core)
+        if len(initials) > 2 and not _is_curated(initials, lexicon):
+            yield initials.upper()
+
+
+def _unexplained_runs(document: Document, taken: set[int]) -> Iterator[list[Word]]:
+    """Capitalised words in a row, with `of` and `and` between them left out."""
+    run: list[Word] = []
+    capitals = (Case.CAPITAL, Case.INITIAL)
+    for at, word in enumerate(document.words):
+        named = word.case in capitals and not word.form.stop and at not in taken
+        if run and (word.gap > Gap.LINE or not (named or word.form.key in ("of", "and", "for"))):
+            yield run
+            run = []
+        if named:
+            run.append(word)
+    yield run
+
+
+def _surnames(document: Document, taken: set[int], lexicon: Lexicon) -> Iterator[str]:
     pairs = [
         (before, word)
         for at, (before, word) in enumerate(pairwise(document.words))
@@ -39,6 +68,10 @@ def surnames_of_strangers(document: Document, taken: set[int], lexicon: Lexicon)
 
 def is_given_name(word: Word, lexicon: Lexicon) -> bool:
     return not word.form.stop and word.form.key not in TITLES and lexicon.is_given_name(word.form.text)
+
+
+def _is_curated(key: str, lexicon: Lexicon) -> bool:
+    return any(name.source == CURATED for name in lexicon.probe(key)[0])
 
 
 def _namesake(word: Word, document: Document, lexicon: Lexicon) -> Traits | None:

@@ -2,16 +2,16 @@
 
 import re
 
-from linkedtv.knowledge.names import LEGAL_FORMS, key_of
+from linkedtv.knowledge.names import LEGAL_FORMS
+from linkedtv.linking.firms import fit_as_firm, is_legal_form
 from linkedtv.linking.languages import DATES, OFFICES, TITLES, Language
 from linkedtv.linking.lexicon import Lexicon
 from linkedtv.linking.senses import Sense
 from linkedtv.linking.spotting import Document, Spot
-from linkedtv.linking.traits import Sort, Traits
+from linkedtv.linking.traits import Sort
 from linkedtv.linking.words import Case, Gap, Word
 
 _PLACES = (Sort.PLACE, Sort.COUNTRY)
-_FIT_AS_FIRM = {Sort.ORGANISATION: 0.0, Sort.OTHER: -1.5}
 _END_OF_CREDIT = re.compile(r"(/\w+)*\) ?[-–—] ").match
 # Not "bayerische", which often stands before a town.
 _PLAIN_ADJECTIVE = re.compile(r"(?<!sch)e[mrs]?$").search
@@ -26,21 +26,6 @@ def doubt_of(spot: Spot, document: Document) -> float:
     return 2.5 if document.language.code == "en" else 3.5
 
 
-def take_legal_form(spot: Spot, document: Document) -> None:
-    """Extend a name over `Inc` or `and Co`."""
-    words, last = document.words, spot.last
-    if not words[last].case or spot.end < words[last].end:
-        return
-    for at in range(last + 1, min(last + 4, len(words))):
-        if _is_legal_form(words[at]):
-            last = at
-        elif at > spot.last + 1 or words[at].form.key != "and":
-            break
-    if last > spot.last:
-        spot.last, spot.end = last, words[last].end
-        spot.adjust([_fit_to_legal_form(sense.traits) for sense in spot.senses])
-
-
 def read_surroundings(spots: list[Spot], document: Document, lexicon: Lexicon) -> None:
     """Adjust spots that are in order and do not overlap."""
     words = document.words
@@ -51,8 +36,8 @@ def read_surroundings(spots: list[Spot], document: Document, lexicon: Lexicon) -
         before = words[spot.first - 1] if words[spot.first].gap <= Gap.HYPHEN else None
         after = words[spot.last + 1] if spot.last + 1 < len(words) else None
         after = after if after and after.gap <= Gap.HYPHEN and spot.end == words[spot.last].end else None
-        if _is_legal_form(words[spot.last]):
-            spot.adjust([_FIT_AS_FIRM.get(sense.traits.sort, -15.0) for sense in spot.senses])
+        if is_legal_form(words[spot.last]):
+            spot.adjust([fit_as_firm(sense.traits) for sense in spot.senses])
         if after and _modifies(spot, after, document):
             spot.senses = tuple(sense._replace(common=True) for sense in spot.senses)
         if _is_credit(spot, document):
@@ -62,18 +47,6 @@ def read_surroundings(spots: list[Spot], document: Document, lexicon: Lexicon) -
         if words[spot.first].case or words[spot.last].case:
             left = None if spot.first - 1 in adjectives else before
             spot.doubt += _fragment_doubt(spot, left, after, document, lexicon)
-
-
-def _fit_to_legal_form(traits: Traits) -> float:
-    if traits.sort is not Sort.ORGANISATION:
-        return 0.0
-    return 4.0 if key_of(traits.title).rpartition(" ")[2] in LEGAL_FORMS else 2.0
-
-
-def _is_legal_form(word: Word) -> bool:
-    if word.form.key not in LEGAL_FORMS or word.gap > Gap.COMMA:
-        return False
-    return word.case is Case.CAPITAL or word.form.key in ("corp", "inc", "ltd", "plc", "gmbh")
 
 
 def _modifies(spot: Spot, after: Word, document: Document) -> bool:
@@ -129,7 +102,7 @@ def _fragment_doubt(
         return 12.0 if single else 2.0
     if document.language.code == "de":
         return 0.0
-    after = None if _is_legal_form(document.words[spot.last]) else after
+    after = None if is_legal_form(document.words[spot.last]) else after
     inside = (before and _continues_name(before)) or (after and _continues_name(after))
     following = document.words[spot.last + 1 : spot.last + 3]
     if word.case is Case.CAPITAL and [other.form.text for other in following[:1]] == ["of"]:
@@ -138,8 +111,8 @@ def _fragment_doubt(
         return 0.0
     if spot.senses[0].common and spot.senses[0].traits.sort is Sort.COUNTRY:
         return 0.0
-    firm = _is_legal_form(document.words[spot.last])
-    return 9.0 if single or (firm and spot.last - spot.first == 1) else 4.0
+    firm = is_legal_form(document.words[spot.last])
+    return 9.0 if single or firm else 4.0
 
 
 def _continues_name(word: Word, or_initial: bool = False) -> bool:

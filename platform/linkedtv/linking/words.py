@@ -165,6 +165,10 @@ def _discount_capitals(words: list[Word], text: str, language: Language) -> None
                 word.case = Case.INITIAL if word.case else word.case
         elif line[0].case:
             line[0].case = Case.INITIAL
+    capitalised = {word.form.bare_key for word in words if word.case is Case.CAPITAL and not word.form.stop}
+    for word in words:
+        if word.case is Case.INITIAL and word.form.bare_key in capitalised:
+            word.case = Case.CAPITAL
 
 
 def _is_headline(line: list[Word]) -> bool:

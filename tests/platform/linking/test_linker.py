@@ -29,6 +29,7 @@ TYPES = {
     "Quellin_(river)": "River",
     "Quellin_(company)": "Company",
     "Brask": "Town",
+    "Ministry_of_Tides_(Peru)": "GovernmentAgency",
     "Varnholt_Mill": "Building",
 }
 FACTS = f"""
@@ -100,6 +101,10 @@ CASES = {
     "a fragment": "They met at the Brask Widget Works.",
     "an acronym": "The [Harbour Safety Board|Harbour_Safety_Board] met. The [HSB|Harbour_Safety_Board] said so.",
     "a legal form": "[Korvex Corp|Korvex_Corporation] fell, and [Korvex|Korvex_Corporation] said so.",
+    "a branch": "It was [Korvex Securities Ltd|Korvex_Corporation]'s.",
+    "an unknown firm": "They met Brask Widgets Inc, and later Brask said so.",
+    "a ministry": "In [Peru|Peru], the [Tides Ministry|Ministry_of_Tides_(Peru)] said so.",
+    "another country's ministry": "In [Chile|Chile], the Tides Ministry said so.",
     "a possessive": "It was [Berlin|Berlin]'s, not [Ottilie Varnholt|Ottilie_Varnholt]’s.",
     "a line break": "They met [Ottilie\nVarnholt|Ottilie_Varnholt].",
     "a paragraph break": "They met Ottilie\n\nVarnholt said so.",

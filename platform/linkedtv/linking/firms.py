@@ -1,0 +1,65 @@
+"""The names of firms, which run on beyond what an index lists: `Merrill Lynch and Co Inc`."""
+
+from linkedtv.knowledge.names import LEGAL_FORMS, key_of, short_name
+from linkedtv.linking.spotting import Document, Spot
+from linkedtv.linking.traits import Sort, Traits
+from linkedtv.linking.words import Case, Gap, Word
+
+_LONGEST_TAIL = 4
+# These name a branch of the firm before them.
+_BRANCHES = frozenset(["capital", "group", "holding", "holdings", "international", "markets", "securities"])
+
+
+def extend_firm(spot: Spot, document: Document) -> None:
+    """Extend a name over its legal form, and that of a firm over the name of its branch."""
+    words = document.words
+    if not words[spot.last].case or spot.end < words[spot.last].end:
+        return
+    last = spot.last
+    for at, word in enumerate(words[spot.last + 1 : spot.last + 1 + _LONGEST_TAIL], spot.last + 1):
+        if is_legal_form(word):
+            last = at
+        elif word.gap is Gap.SPACE and word.form.key == "and" and _is_co(words[at + 1 : at + 2]):
+            continue
+        elif (last > spot.last and is_legal_form(words[last])) or not _may_name_branch(word, spot, document):
+            break
+        elif word.form.bare_key in _BRANCHES and last == at - 1:
+            last = at
+    if last > spot.last:
+        spot.last, spot.end = last, words[last].end - 2 * words[last].form.possessive
+        spot.adjust([_support_of_tail(sense.traits) for sense in spot.senses])
+
+
+def is_legal_form(word: Word) -> bool:
+    if word.form.bare_key not in LEGAL_FORMS or word.gap > Gap.COMMA:
+        return False
+    return word.case is Case.CAPITAL or word.form.bare_key in ("corp", "inc", "ltd", "plc", "gmbh")
+
+
+def fit_as_firm(traits: Traits) -> float:
+    if traits.sort is Sort.ORGANISATION:
+        return 0.0
+    return -1.5 if traits.sort is Sort.OTHER and not traits.curated else -15.0
+
+
+def _is_co(words: list[Word]) -> bool:
+    return any(map(is_legal_form, words))
+
+
+def _may_name_branch(word: Word, spot: Spot, document: Document) -> bool:
+    """Only after the firm's own name: `Delta Dental Inc` is no branch of Delta Air Lines."""
+    if word.case is not Case.CAPITAL or word.gap is not Gap.SPACE or word.form.stop:
+        return False
+    traits = spot.senses[0].traits
+    if traits.sort is not Sort.ORGANISATION or document.language.code != "en":
+        return False
+    surface = document.text[document.words[spot.first].start : spot.end]
+    return spot.first < spot.last or (
+        key_of(surface) == key_of(short_name(traits.title)) and not traits.qualifier
+    )
+
+
+def _support_of_tail(traits: Traits) -> float:
+    if traits.sort is not Sort.ORGANISATION:
+        return 0.0
+    return 4.0 if key_of(traits.title).rpartition(" ")[2] in LEGAL_FORMS else 2.0
