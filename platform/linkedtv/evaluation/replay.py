@@ -13,13 +13,14 @@ from linkedtv.errors import InputError
 from linkedtv.evaluation import metrics
 from linkedtv.evaluation.results import Evaluation, StrategyResult
 from linkedtv.evaluation.splitting import Split, Trial, trials_of
-from linkedtv.evaluation.strategies import MOST_FREQUENT, POPULAR, STRATEGIES, scores_of
+from linkedtv.evaluation.strategies import MOST_FREQUENT, POPULAR, STRATEGIES, predictions
 from linkedtv.profiles.learning import history_of, learn
 from linkedtv.profiles.profile import Profile
 from linkedtv.recommend.audience_fitting import fit_audience
 from linkedtv.recommend.audience_graph import rounded
 from linkedtv.recommend.index import Index
 from linkedtv.recommend.model import Floats, History
+from linkedtv.recommend.ranking import offered_rows
 from linkedtv.recommend.scoring import best_rows
 from linkedtv.recommend.snapshot import Snapshot
 from linkedtv.records import Record
@@ -108,7 +109,7 @@ class _Replay:
     def test(self, trial: Trial) -> None:
         later = history_of(trial.later, self._snapshot.index)
         profile = learn(trial.earlier, trial.stated, self._snapshot, trial.sensitive)
-        scores = scores_of(profile, later.seconds[0], self._popularity, self._random)
+        scores = predictions(profile, later.seconds[0], self._popularity, self._random)
         for name, own in scores.items():
             pair = later.interest, own[later.items]
             self.tallies[name].note(
@@ -141,9 +142,7 @@ def _offered(profile: Profile, later: History) -> NDArray[np.bool_]:
     """What could have been listed at some time during the later part."""
     index = profile.snapshot.index
     not_out_yet = np.isfinite(index.published) & (index.published > later.seconds[-1])
-    offered: NDArray[np.bool_] = index.listed & (index.expires > later.seconds[0]) & ~not_out_yet
-    offered[profile.seen] = offered[profile.vetoed] = False
-    return offered
+    return offered_rows(index, [profile], later.seconds[0], np.flatnonzero(~not_out_yet))
 
 
 def _margin(values: list[float]) -> float:

@@ -4,10 +4,10 @@ from collections import Counter
 
 import numpy as np
 
-from linkedtv.lifr.matching import match
 from linkedtv.profiles.profile import Profile
 from linkedtv.recommend.model import Floats
-from linkedtv.recommend.scoring import score_of, terms_of
+from linkedtv.recommend.scoring import score_of
+from linkedtv.recommend.strategies import scores_of
 
 POPULAR = "popular"
 MOST_FREQUENT = "most frequent"
@@ -15,14 +15,13 @@ MOST_FREQUENT = "most frequent"
 STRATEGIES = ("default", "lifr", POPULAR, "random", MOST_FREQUENT)
 
 
-def scores_of(
+def predictions(
     profile: Profile, now: float, popularity: Floats, random: np.random.Generator
 ) -> dict[str, Floats]:
-    rules = [(rule.concepts, rule.weight) for rule in profile.rules.values()]
     [(commonest, _)] = Counter(profile.history.interest.round(2).tolist()).most_common(1)
     scores = (
-        score_of(terms_of(profile, now).totals),
-        match(profile.snapshot.index.catalogue, profile.weights, rules),
+        score_of(scores_of(profile, now, "default").terms.totals),
+        score_of(scores_of(profile, now, "lifr").terms.totals),
         popularity,
         random.uniform(-1, 1, len(popularity)),
         np.full(len(popularity), commonest),

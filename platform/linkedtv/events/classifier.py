@@ -2,7 +2,7 @@
 
 import warnings
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -24,6 +24,34 @@ MAX_COMPARED = 5000
 _NEIGHBOURS = 20
 
 Clue = tuple[str, float | None]
+
+_VERDICTS = {-1: "not interested", 0: "neutral", 1: "interested"}
+_PLACES = {-1: "the previous", 0: "this", 1: "the next"}
+_DEEDS: dict[Clue, str] = {
+    ("play", None): "presses play",
+    ("pause", None): "pauses",
+    ("stop", None): "stops",
+    ("next", None): "goes to the next chapter",
+    ("previous", None): "goes to the previous chapter",
+    ("seek+", None): "skips forward",
+    ("seek-", None): "skips back",
+    ("volume+", None): "turns the volume up",
+    ("volume-", None): "turns the volume down",
+    ("detail", None): "opens details",
+    ("bookmark", None): "sets a bookmark",
+    ("unbookmark", None): "removes a bookmark",
+    ("viewer_looking", 0): "looks away",
+    ("viewer_looking", 1): "looks at the main screen",
+    ("viewer_looking", 2): "looks at the second screen",
+    ("interest_changed", 0): "switches screens",
+    ("interest_changed", 1): "has watched the main screen for 1.5 to 5 s",
+    ("interest_changed", 2): "has watched the main screen for 5 to 15 s",
+    ("interest_changed", 3): "has watched the main screen for over 15 s",
+    ("interest_changed", 4): "has watched the second screen for 1.5 to 5 s",
+    ("interest_changed", 5): "has watched the second screen for 5 to 15 s",
+    ("interest_changed", 6): "has watched the second screen for over 15 s",
+    **{("stars", stars): f"gives {stars} of 5 stars" for stars in range(1, 6)},
+}
 
 
 @dataclass(frozen=True)
@@ -121,14 +149,25 @@ def cross_validate_each(viewings: Iterable[Viewing], folds: int = 10) -> dict[st
     }
 
 
-def _windows(shots: Sequence[PseudoShot]) -> Iterator[set[Condition]]:
-    for position in range(len(shots)):
-        yield {
-            Condition(offset, action, value)
-            for offset in (-1, 0, 1)
-            if 0 <= position + offset < len(shots)
-            for action, value in shots[position + offset].clues
-        }
+def window_at(clues: Mapping[int, Iterable[Clue]], place: int) -> frozenset[Condition]:
+    """The conditions that a pseudo-shot meets, given the clues by place."""
+    return frozenset(
+        Condition(offset, *clue) for offset in (-1, 0, 1) for clue in clues.get(place + offset, ())
+    )
+
+
+def in_words(rule: InterestRule) -> str:
+    verdict = f"the viewer is {_VERDICTS[rule.interest]}."
+    conditions = [
+        f"{_DEEDS.get((each.action, each.value), f'does {each.action!r}')} in {_PLACES[each.offset]} pseudo-shot"
+        for each in sorted(rule.conditions, key=lambda each: each.offset)
+    ]
+    return f"If the viewer {' and '.join(conditions)}, {verdict}" if conditions else f"Otherwise {verdict}"
+
+
+def _windows(shots: Sequence[PseudoShot]) -> Iterator[frozenset[Condition]]:
+    clues = {place: shot.clues for place, shot in enumerate(shots)}
+    return (window_at(clues, place) for place in clues)
 
 
 def _examples(viewings: Iterable[Viewing]) -> tuple[list[Condition], Flags, Numbers]:

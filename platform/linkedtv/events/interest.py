@@ -1,10 +1,12 @@
-"""A viewer's interest in each fragment, as the interest table and sparql/events/ define it."""
+"""A viewer's interest in each fragment, as the interest table or the deployed rules define it."""
 
 from collections import defaultdict
 from collections.abc import Iterable
 from datetime import datetime
 from typing import Literal, NamedTuple
 
+from linkedtv.events.deployed_rules import are_deployed, learned_interest
+from linkedtv.events.viewings import Viewings
 from linkedtv.graph.queries import query
 from linkedtv.graph.store import Row, Store
 from linkedtv.graph.terms import Term, boolean, iri, iris, is_true, number
@@ -30,11 +32,7 @@ class InterestReader:
         self, observations: Term, items: Iterable[str] | None = None, level: Level = "chapters"
     ) -> dict[str, Interest]:
         """By fragment, from one viewer's graph. `items` must name a programme together with its chapters."""
-        if items is None:
-            items = [
-                row[0]
-                for row in self._store.select(query("events/observed-items.rq", observations=observations))
-            ]
+        items = self._observed(observations) if items is None else list(items)
         terms = iris(items)
         fragments = self._store.select(query(f"events/{level}.rq", item=terms))
         if not fragments:
@@ -57,7 +55,21 @@ class InterestReader:
             )
             for fragment, value, time, judged, situations in rows
         }
+        if are_deployed(self._store):
+            interests |= self._by_rules(interests, Viewings(self._store, observations, self.table, items))
         return self._smoothed(interests, fragments) if self.window else interests
+
+    def viewings(self, observations: Term) -> Viewings:
+        return Viewings(self._store, observations, self.table, self._observed(observations))
+
+    def _observed(self, observations: Term) -> list[str]:
+        rows = self._store.select(query("events/observed-items.rq", observations=observations))
+        return [row[0] for row in rows]
+
+    def _by_rules(self, interests: dict[str, Interest], viewings: Viewings) -> dict[str, Interest]:
+        unjudged = [fragment for fragment, interest in interests.items() if not interest.judged]
+        values = learned_interest(self._store, viewings, unjudged)
+        return {fragment: interests[fragment]._replace(value=value) for fragment, value in values.items()}
 
     def _smoothed(self, interests: dict[str, Interest], fragments: list[Row]) -> dict[str, Interest]:
         running_orders = defaultdict(list)

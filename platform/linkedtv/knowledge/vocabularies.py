@@ -25,6 +25,7 @@ SUBCLASS = RDFS + "subClassOf"
 MAPS_TO = PREFIXES["ltv"] + "mapsTo"
 
 _CLASS_TYPES = {NamedNode(OWL + "Class"), NamedNode(RDFS + "Class"), NamedNode(SKOS + "Concept")}
+_FLAGS = (PREFIXES["ltv"] + "abstract", PREFIXES["ltv"] + "sensitive")
 _MATCHES = (SKOS + "exactMatch", SKOS + "closeMatch", OWL + "sameAs")
 _FILLERS = (OWL + "allValuesFrom", OWL + "someValuesFrom", OWL + "hasValue")
 _TOPIC_LINKS = {"hastopic": LUMO + "hasTopic", "hassubtopic": LUMO + "hasSubTopic"}
@@ -35,7 +36,7 @@ _KRSS = re.compile(r"\s*[(;]")
 def read_vocabulary(name: str, data: bytes) -> list[Triple]:
     """Classes, labels, superclasses, topics and mappings, sorted and without blank nodes.
 
-    The content decides the syntax. Bare names in KRSS are taken as LUMO's.
+    The content decides the syntax. Bare names in KRSS are taken as LUMO's, and SKOS concepts as topics.
     """
     source = Source(name, data)
     source.limit_size(MAX_BYTES)
@@ -57,6 +58,8 @@ class _Vocabulary:
     def __init__(self) -> None:
         self.labels: dict[str, list[Literal]] = {}
         self.retired: set[str] = set()
+        self.topics: set[str] = set()
+        self.flags: set[tuple[str, str]] = set()
         self._links: set[tuple[str, str, str]] = set()
 
     def declare(self, iri: str) -> bool:
@@ -76,6 +79,10 @@ class _Vocabulary:
             yield Triple(NamedNode(concept), NamedNode(RDF + "type"), NamedNode(OWL + "Class"))
             for label in _one_per_language(labels) or [_label_from_name(concept)]:
                 yield Triple(NamedNode(concept), NamedNode(RDFS + "label"), label)
+        for concept, flag in self.flags:
+            yield Triple(NamedNode(concept), NamedNode(flag), Literal(True))
+        for top in self.topics - {subject for subject, predicate, _ in self._links if predicate == SUBCLASS}:
+            yield Triple(NamedNode(top), NamedNode(SUBCLASS), NamedNode(LUMO + "Topics"))
         for subject, predicate, target in self._links:
             if predicate != MAPS_TO or target not in self.retired:
                 yield Triple(NamedNode(subject), NamedNode(predicate), NamedNode(target))
@@ -172,6 +179,7 @@ class _RdfReader:
             except InputError as error:
                 raise type(error)(f"{self._name}: at {narrower}: {error}") from error
         self._read_annotations()
+        self._read_flags()
 
     def _pairs(self, *predicates: str) -> Iterator[tuple[object, object]]:
         for predicate in predicates:
@@ -231,10 +239,23 @@ class _RdfReader:
         for subject, label in self._pairs(SKOS + "prefLabel", RDFS + "label"):
             if isinstance(subject, NamedNode) and isinstance(label, Literal) and self._is_concept(subject):
                 vocabulary.labels[subject.value].append(label)
-        for subject, flag in self._pairs(OWL + "deprecated", RETIRED):
-            if (
-                isinstance(subject, NamedNode)
-                and isinstance(flag, Literal)
-                and flag.value not in ("false", "0")
-            ):
-                vocabulary.retired.add(subject.value)
+
+    def _read_flags(self) -> None:
+        vocabulary = self._vocabulary
+        vocabulary.retired.update(self._flagged(OWL + "deprecated", RETIRED))
+        vocabulary.flags.update((concept, flag) for flag in _FLAGS for concept in self._flagged(flag))
+        typed = [
+            subject for subject, kind in self._pairs(RDF + "type") if kind == NamedNode(SKOS + "Concept")
+        ]
+        linked = [node for pair in self._pairs(SKOS + "broader", SKOS + "narrower") for node in pair]
+        vocabulary.topics.update(self._concepts_among([*typed, *linked]))
+
+    def _flagged(self, *predicates: str) -> list[str]:
+        return self._concepts_among(
+            subject
+            for subject, flag in self._pairs(*predicates)
+            if isinstance(flag, Literal) and flag.value not in ("false", "0")
+        )
+
+    def _concepts_among(self, nodes: Iterable[object]) -> list[str]:
+        return [node.value for node in nodes if isinstance(node, NamedNode) and self._is_concept(node)]

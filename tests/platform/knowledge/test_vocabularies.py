@@ -70,7 +70,7 @@ def test_skos():
     :b owl:deprecated true ; skos:exactMatch <http://dbpedia.org/resource/Opera> .
     """
     assert read(PREFIXES + text) == triples_in("""
-    :a a owl:Class ; rdfs:label "art"@en, "Kunst"@de .
+    :a a owl:Class ; rdfs:label "art"@en, "Kunst"@de ; rdfs:subClassOf :Topics .
     :b a owl:Class ; rdfs:label "b"@en ; rdfs:subClassOf :a .
     :c a owl:Class ; rdfs:label "c"@en ; rdfs:subClassOf :a .
     <http://www.wikidata.org/entity/Q735> ltv:mapsTo :a . <http://dbpedia.org/resource/Köln> ltv:mapsTo :c .
@@ -85,7 +85,9 @@ def xml_with(entities, label="Köln"):
 
 def test_xml_with_namespace_entities_and_an_old_encoding():
     text = xml_with(f'<!ENTITY l "{LUMO}">')
-    assert read(text, "latin-1") == triples_in(':a a owl:Class ; rdfs:label "Köln"@en .')
+    assert read(text, "latin-1") == triples_in(
+        ':a a owl:Class ; rdfs:label "Köln"@en ; rdfs:subClassOf :Topics .'
+    )
 
 
 def test_nothing_is_fetched():
