@@ -9,6 +9,7 @@ from linkedtv.recommend.model import Audience, Catalogue, Fit, Floats, History, 
 MAX_CONCEPTS = 300
 MAX_SOURCES = 200
 
+# Chosen on validation splits of the film ratings; docs/ranking.md explains each.
 NARROW_LENGTH = 1.5
 FOCUS_POWER = 0.6
 
@@ -28,7 +29,8 @@ NEWCOMER_PRIOR = 0.5
 
 def focus_of(degrees: Floats) -> float:
     """Damp an item with many concepts, so that breadth alone wins no rank."""
-    return float((NARROW_LENGTH / max(NARROW_LENGTH, np.sqrt(degrees @ degrees))) ** FOCUS_POWER)
+    length = float(np.sqrt(degrees @ degrees))
+    return float((NARROW_LENGTH / max(NARROW_LENGTH, length)) ** FOCUS_POWER)
 
 
 def fit_profile(history: History, catalogue: Catalogue, audience: Audience, barred: np.ndarray) -> Fit:
@@ -58,9 +60,8 @@ def _fit_weights(leaning: Leaning, catalogue: Catalogue, taste: Floats) -> tuple
 
 def _fit_sources(history: History, links: Rows) -> tuple[Numbers, Floats]:
     """The items whose neighbours count. The last few say most about what comes next."""
-    recency = SOURCE_FLOOR * fading(history.seconds) + (1 - SOURCE_FLOOR) * np.exp(
-        -steps_back(history.seconds) / SOURCE_STEPS
-    )
+    lately = np.exp(-steps_back(history.seconds) / SOURCE_STEPS)
+    recency = SOURCE_FLOOR * fading(history.seconds) + (1 - SOURCE_FLOOR) * lately
     say = liking(history.interest, SOURCE_NEUTRAL, SOURCE_DISLIKE) * history.emphasis * recency
     entries = np.repeat(np.arange(len(say)), np.diff(links.values.indptr))
     lengths = np.sqrt(np.bincount(entries, links.values.data**2, len(say)))

@@ -7,6 +7,7 @@ import numpy as np
 from linkedtv.profiles.weighing import Rows, fading, liking, strongest, take_rows
 from linkedtv.recommend.model import Catalogue, Floats, History, Numbers
 
+# Chosen on validation splits of the film ratings; docs/ranking.md explains each.
 NEUTRAL = 0.25
 DISLIKE = 0.35
 DISLIKE_RARITY_POWER = 0.3
@@ -83,7 +84,8 @@ def _telling(items: Numbers, catalogue: Catalogue, prior: Floats) -> Floats:
 def _dislikes(pull: Floats) -> Floats:
     """Viewers choose what they see, so a dislike says less than a like, unless they seldom dislike."""
     dislikes = np.maximum(-pull, 0)
-    return dislikes * DISLIKE / (float(dislikes.sum()) or 1.0) ** DISLIKE_RARITY_POWER
+    worth: float = DISLIKE / (float(dislikes.sum()) or 1.0) ** DISLIKE_RARITY_POWER
+    return dislikes * worth
 
 
 def _lent(likes: Floats, links: Rows, catalogue: Catalogue, prior: Floats) -> tuple[Numbers, Floats]:

@@ -17,6 +17,7 @@ LEAST_LINK = 1e-4
 BLOCK_ITEMS = 2_000
 BLOCK_SOURCES = 1_300
 
+# Chosen on validation splits of the film ratings; docs/ranking.md explains each.
 SEEN_NEUTRAL = 0.7
 SEEN_DISLIKE = 0.2
 LIKED_NEUTRAL = 0.45
@@ -45,17 +46,18 @@ def fit_neighbours(histories: Sequence[History], seen: csr_array, features: csr_
     viewers = seen.sum(axis=0)
     trails = [_trail(history) for history in histories]
     ridge = RIDGE * (len(histories) / RIDGE_VIEWERS) ** 0.5
-    limits = np.minimum(LINKS_PER_ITEM, MAX_LINKS * np.sqrt(viewers) // np.sqrt(viewers).sum()).astype(
-        np.intp
-    )
+    budgets = MAX_LINKS * np.sqrt(viewers) // np.sqrt(viewers).sum()
+    limits = np.minimum(LINKS_PER_ITEM, budgets.astype(np.intp))
     features = features.astype(np.float32)
     parts = []
     for block, sources in _blocks(seen):
         together, following = _count_pairs(trails, block, len(viewers))
+        # Shared concepts steady the solve, but a link needs a real viewer behind it.
+        witnessed = following[:sources] > 0
         likeness = (features[block] * (LIKENESS * ridge) @ features[block].T).toarray()
         together += likeness
         following += likeness
-        weights = _solve(together, following, ridge, sources)
+        weights = _solve(together, following, ridge, sources) * witnessed
         rows, columns = _strongest_in_rows(weights, limits[block[:sources]])
         parts.append((weights[rows, columns], block[rows], block[columns]))
     values, rows, columns = map(np.concatenate, zip(*parts, strict=True))

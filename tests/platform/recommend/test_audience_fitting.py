@@ -109,3 +109,9 @@ def test_neighbours_weigh_less_where_items_go_stale():
         return fit_audience(histories, UNRELATED).neighbours[0, 1]
 
     assert 0 < link(0.1) < link(5) / 4
+
+
+def test_shared_concepts_alone_make_no_link():
+    apart = [history_of([0]), history_of([4])] * 5
+    disliked = [history_of([0, 4], -1)] * 5
+    assert fit_audience(apart, NEWS).neighbours.nnz == fit_audience(disliked, NEWS).neighbours.nnz == 0
