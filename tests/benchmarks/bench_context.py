@@ -15,12 +15,12 @@ from tabulate import tabulate
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from linkedtv.profiles.contexts import emphasis_on
+from linkedtv.profiles.emphasis import emphasis_on
 from linkedtv.recommend.scoring import terms_of
 from rated_catalogue import SHARED_DATA, ndcg, profile_of, rating, trained_snapshot, with_margin
 
 FACTORS = ("Time", "Location", "Companion")
-GRID = [(0, 0), (0.05, 1), (0.05, 3), (0.2, 1), (0.2, 3), (0.2, 10), (0.5, 3)]
+SHARPNESSES = (1, 3, 10, 30)
 
 
 class Case(NamedTuple):
@@ -111,12 +111,18 @@ def shared_sets(data, seed, viewers):
     return [(snapshot, paired)], [(snapshot, tossed)]
 
 
+def fixed_emphasis(elsewhere, _interests, _index, fits):
+    return lambda interest: max(elsewhere, *(fits.get(situation, 0) for situation in interest.situations))
+
+
 def by_viewer(runs, emphasis):
     """Each viewer's mean nDCG@10."""
     found = defaultdict(list)
     for snapshot, cases in runs:
         for case in cases:
-            profile = profile_of(case.interests, snapshot, emphasis(case.interests.values(), case.fits))
+            profile = profile_of(
+                case.interests, snapshot, emphasis(case.interests, snapshot.index, case.fits)
+            )
             found[case.viewer].append(ndcg(terms_of(profile, 0).totals[case.rows], case.gains))
     return np.array([np.mean(values) for values in found.values()])
 
@@ -135,11 +141,13 @@ def main():
         "two tastes, one account": paired,
         "meaningless contexts": tossed,
     }
-    methods = {"micro-profile": emphasis_on} | {
-        f"least {least}, half at {half}" if least else "only events that fit": partial(
-            emphasis_on, least=least, half_evidence=half
-        )
-        for least, half in (GRID if options.validation else GRID[:1])
+    methods = {
+        "micro-profile": emphasis_on,
+        "only events that fit": partial(fixed_emphasis, 0),
+        "other events count a fifth": partial(fixed_emphasis, 0.2),
+    } | {
+        f"sharpness {sharpness}": partial(emphasis_on, sharpness=sharpness)
+        for sharpness in (SHARPNESSES if options.validation else ())
     }
     rows = []
     for name, runs in sets.items():

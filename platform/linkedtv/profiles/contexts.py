@@ -1,22 +1,19 @@
 """Micro-profiles: the general profile, learned again with more say for what happened in one context."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
 from linkedtv.accounts.viewers import Viewer
 from linkedtv.engine import Engine
 from linkedtv.events.context import Contexts
-from linkedtv.events.interest import Interest
 from linkedtv.graph.queries import query
 from linkedtv.graph.terms import iris
-from linkedtv.profiles.learning import Emphasis, learn
+from linkedtv.profiles.emphasis import emphasis_on
+from linkedtv.profiles.learning import learn
 from linkedtv.profiles.profile import Profile
 from linkedtv.profiles.scopes import SCOPE, read_scopes, stressed
-
-LEAST_EMPHASIS = 0.2
-HALF_EVIDENCE = 3.0
 
 _CACHED_CONTEXTS = 8
 
@@ -57,23 +54,6 @@ def profile_in(engine: Engine, viewer: Viewer, context: Sequence[str]) -> Profil
     return profile
 
 
-def emphasis_on(
-    interests: Collection[Interest],
-    fits: Mapping[str, float],
-    least: float = LEAST_EMPHASIS,
-    half_evidence: float = HALF_EVIDENCE,
-) -> Emphasis | None:
-    """`fits` says from 0 to 1 how well each situation fits. The more evidence fits, the less the rest counts."""
-
-    def fit(interest: Interest) -> float:
-        return max((fits.get(situation, 0.0) for situation in interest.situations), default=0.0)
-
-    if not (evidence := sum(fit(interest) for interest in interests if interest.value)):
-        return None
-    elsewhere = least + (1 - least) * half_evidence / (half_evidence + evidence)
-    return lambda interest: elsewhere + (1 - elsewhere) * fit(interest)
-
-
 def context_counts(engine: Engine, viewer: Viewer) -> list[ContextCount]:
     """The factors under which the viewer reacted to anything, and their scopes. The most items come first."""
     words = Contexts(engine.database).words(viewer)
@@ -100,7 +80,7 @@ def _learned_in(
         for situation, factors in _factors_by_situation(engine, viewer, name_of).items()
     }
     interests = engine.profiles.sources(viewer).interests
-    if (emphasis := emphasis_on(interests.values(), fits)) is None:
+    if (emphasis := emphasis_on(interests, general.snapshot.index, fits)) is None:
         return None
     sensitive = engine.viewers.get(viewer.id).consent.sensitive
     return learn(interests, general.stated, general.snapshot, sensitive, emphasis)

@@ -24,8 +24,8 @@ from linkedtv.recommend.strategies import Scores, scores_of
 
 PERSONAL_SHARE = 0.25
 """The part of a viewer's own total that is added to the likeness, at full personalization."""
-LEAST_LIKENESS = 0.2
-"""Of the best likeness. No taste of the viewer's can bring in an item below it."""
+POOL_FACTOR = 3
+"""A viewer's taste chooses among so many times `top` of the most alike, and cannot bring in others."""
 
 
 class SimilarOptions(Scoring, Filters):
@@ -47,12 +47,12 @@ def similar_items(
     likeness = np.asarray(weights @ index.by_concept[columns]) * scale
     offered = offered_rows(index, [profile] if profile else [], now, matching_rows(index, options))
     offered[[row, *index.chapters_of.get(row, ())]] = False
-    offered &= likeness > LEAST_LIKENESS * likeness[offered].max(initial=0)
+    pool = best_rows(np.where(offered & (likeness > 0), likeness, -np.inf), POOL_FACTOR * options.top)
     scores = _alike(index, likeness, dict(zip(columns.tolist(), weights.tolist(), strict=True)))
     if viewer and profile and options.personalization:
         own = scores_of(profile, now, strategy_for(engine, viewer, options))
         scores = _with_own(scores, own, PERSONAL_SHARE * options.personalization)
-    rows = best_rows(np.where(offered, scores.terms.totals, -np.inf), options.top)
+    rows = pool[best_rows(scores.terms.totals[pool], options.top)]
     items = described(engine, index, scores, rows, options)
     return items if profile else [replace(item, recommended=False) for item in items]
 
