@@ -2,6 +2,7 @@
 
 from datetime import UTC, datetime
 from difflib import get_close_matches
+from functools import lru_cache
 from typing import Annotated, Self
 
 from pydantic import (
@@ -35,6 +36,11 @@ def _one_path_step(viewer_id: str) -> str:
 ViewerId = Annotated[Id, AfterValidator(_one_path_step)]
 
 
+@lru_cache(1000)
+def _resembled_field(record: type[BaseModel], name: str) -> str | None:
+    return next(iter(get_close_matches(name.lower(), record.model_fields, n=1, cutoff=0.8)), None)
+
+
 class Record(BaseModel):
     """Ignores fields that it does not know, unless one looks like a misspelling of its own."""
 
@@ -43,10 +49,9 @@ class Record(BaseModel):
     @model_validator(mode="after")
     def _refuse_misspelt_fields(self) -> Self:
         if extra := self.__pydantic_extra__:
-            unset = type(self).model_fields.keys() - self.model_fields_set
             for name in extra:
-                if meant := get_close_matches(name[:50].lower(), unset, n=1, cutoff=0.8):
-                    raise ValueError(f"unknown field {name!r}; did you mean {meant[0]!r}?")
+                if (meant := _resembled_field(type(self), name[:50])) and meant not in self.model_fields_set:
+                    raise ValueError(f"unknown field {name[:50]!r}; did you mean {meant!r}?")
             extra.clear()
         return self
 

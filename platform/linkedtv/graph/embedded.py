@@ -5,12 +5,14 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import pyoxigraph
-from pyoxigraph import QuerySolutions, QueryTriples, RdfFormat
+from pyoxigraph import NamedNode, QuerySolutions, QueryTriples, RdfFormat
 
 from linkedtv.errors import UnavailableError
 from linkedtv.graph.queries import Query
 from linkedtv.graph.store import Change, Row, Store, as_trig
-from linkedtv.graph.terms import Triple, lines_of
+from linkedtv.graph.terms import Term, Triple, address_of, lines_of
+
+_BULK_FROM = 10_000
 
 
 @contextmanager
@@ -42,12 +44,30 @@ class EmbeddedStore(Store):
         assert isinstance(triples, QueryTriples)
         return lines_of(triples.serialize(format=RdfFormat.N_TRIPLES) or b"")
 
+    def described(self, graph: Term, subjects: list[Term]) -> set[str]:
+        # Each event asks this, and parsing a query would cost more than the look-up.
+        name, find = NamedNode(address_of(graph)), self.oxigraph.quads_for_pattern
+        return {
+            subject
+            for subject in map(address_of, subjects)
+            if next(find(NamedNode(subject), None, None, name), None)
+        }
+
     def _write(self, change: Change) -> None:
         with _disk_faults():
             if change.updates or change.removed:
                 self.oxigraph.update(change.as_update())
             else:
                 self.oxigraph.load(as_trig(change.added), RdfFormat.TRIG)
+
+    def bulk_add(self, graph: Term, triples: list[Triple]) -> None:
+        # The bulk loader is several times quicker, but leaves a file for each call, however small.
+        if len(triples) < _BULK_FROM:
+            return super().bulk_add(graph, triples)
+        with self.writing, _disk_faults():
+            self.oxigraph.bulk_load(as_trig({graph: triples}), RdfFormat.TRIG)
+            self.write_count += 1
+        return None
 
     def sync(self) -> None:
         count = self.write_count

@@ -95,6 +95,10 @@ class Store(ABC):
         if sync:
             self.sync()
 
+    def bulk_add(self, graph: Term, triples: list[Triple]) -> None:
+        """Add much derived data at once, without the promise of all or nothing."""
+        self.apply(Change().add(graph, triples))
+
     def empty(self, graph: Term) -> None:
         """Remove a derived graph piece by piece, since one transaction would hold all of it in memory."""
         while self.select(query("graph/any-subject.rq", graph=graph)):

@@ -71,8 +71,8 @@ class Index:
 
     @cached_property
     def listed(self) -> NDArray[np.bool_]:
-        """Lists hold chapters, and items that have none."""
-        listed = np.array([card is not None for card in self.cards], dtype=bool)
+        """Lists hold chapters, and items that have none. An entity that enriches a chapter is no story."""
+        listed = np.array([card is not None and card.kind != "entity" for card in self.cards], dtype=bool)
         listed[list(self.chapters_of)] = False
         return listed
 

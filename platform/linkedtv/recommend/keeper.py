@@ -53,8 +53,8 @@ class SnapshotKeeper:
         trained = Snapshot(fitted_on.index, rounded(audience or fitted_on.audience), secrets.token_hex(6))
         self._store.apply(write_mark(Change(), LTV.training, text(_HALF_WRITTEN)))
         self._store.empty(GRAPH.audience)
-        for triples in batches(audience_triples(trained.audience, trained.index), 20_000):
-            self._store.apply(Change().add(GRAPH.audience, triples))
+        for triples in batches(audience_triples(trained.audience, trained.index), 200_000):
+            self._store.bulk_add(GRAPH.audience, triples)
         self._store.apply(write_mark(Change(), LTV.training, text(trained.training)), sync=True)
         with self._lock:
             self.current = trained.with_index(self.current.index)

@@ -1,7 +1,10 @@
 """Split an item's total into the very terms that it is the sum of."""
 
 from dataclasses import dataclass
+from itertools import repeat
 from typing import Literal, NamedTuple
+
+import numpy as np
 
 from linkedtv.knowledge.concepts import Concepts
 from linkedtv.profiles.profile import Profile
@@ -48,21 +51,18 @@ def reasons_for(
     """For each row its `count` largest terms, and all the others as one."""
     index, fit = profile.snapshot.index, profile.fit
     similar = profile.snapshot.audience.neighbours[fit.sources][:, rows].toarray().T * fit.source_weights
+    largest = np.argsort(-np.abs(similar), axis=1, kind="stable")[:, :count]
     shown = []
-    for row, from_sources in zip(rows.tolist(), similar, strict=True):
+    for row, from_sources, places in zip(rows.tolist(), similar, largest, strict=True):
         found = _content_terms(profile, row)
-        found += [
-            _Term(float(from_sources[at]), "similar", int(fit.sources[at]))
-            for at in from_sources.nonzero()[0]
-        ]
+        found += map(_Term, from_sources[places].tolist(), repeat("similar"), fit.sources[places].tolist())
         found += [_Term(float(terms.audience[row]), "audience"), _Term(float(terms.recent[row]), "recent")]
         found = sorted(
             (term for term in found if term.contribution), key=lambda term: -abs(term.contribution)
         )
-        rest = (
-            [_Term(sum(term.contribution for term in found[count:]), "other")] if len(found) > count else []
-        )
-        shown.append(found[:count] + rest)
+        from_sources[places] = 0
+        rest = sum(term.contribution for term in found[count:]) + float(from_sources.sum())
+        shown.append(found[:count] + ([_Term(rest, "other")] if rest else []))
     columns = {int(term.key) for found in shown for term in found if term.kind == "concept"}
     columns.update(column for rule in profile.rules.values() for column in rule.concepts)
     labels = concepts.labels((index.concepts[column] for column in columns), lang)

@@ -6,6 +6,7 @@ from typing import get_args
 from flask import Blueprint, abort, current_app, redirect, render_template, request, session, url_for
 from flask.typing import ResponseReturnValue
 
+from linkedtv.accounts.people import People
 from linkedtv.accounts.tokens import Role
 from linkedtv.errors import TooFastError, UnauthorizedError
 from linkedtv.web.browser_session import SESSION_SECONDS, begin_session
@@ -36,8 +37,6 @@ def home() -> ResponseReturnValue:
 def sign_in() -> ResponseReturnValue:
     if request.method != "POST":
         return render_template("sign_in.html")
-    from linkedtv.accounts.people import People
-
     people = current_engine().feature(People)
     try:
         issued = people.sign_in(request.form["name"], request.form["password"], request.remote_addr or "")
