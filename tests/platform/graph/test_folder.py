@@ -15,7 +15,7 @@ from linkedtv.graph.vocabulary import GRAPH, LTV
 
 def test_a_later_format_is_refused(data):
     (data / "format.json").write_text(json.dumps({"format": 2}))
-    with pytest.raises(InputError, match="has format 2.*upgrade"):
+    with pytest.raises(InputError, match=r"has format 2.*upgrade"):
         Engine(DataFolder(data))
 
 
@@ -30,7 +30,7 @@ def test_the_base_is_set_once(tmp_path):
 
 def test_the_environment_overrides_the_file_and_a_bad_setting_is_named(data, monkeypatch):
     (data / "linkedtv.toml").write_text('interest_rules = "papr"\ninterest_window = true')
-    with pytest.raises(InputError, match="interest_rules.*papr"):
+    with pytest.raises(InputError, match=r"interest_rules.*papr"):
         Engine(DataFolder(data))
     monkeypatch.setenv("LINKEDTV_INTEREST_RULES", "paper")
     with closing(Engine(DataFolder(data))) as engine:
