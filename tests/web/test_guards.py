@@ -83,6 +83,9 @@ def test_bad_bodies_are_refused_under_a_memory_cap_and_nothing_is_logged(data, c
             endless = (b"100000\r\n%s\r\n" % chunk for chunk in megabytes(1000))
             assert refusal(server, path, {"Transfer-Encoding": "chunked"}, endless) == 413, path
             assert next(endless, None), "the server read on"
+        for padding, status in ((MEGABYTE - 2, 200), (MEGABYTE - 1, 413)):
+            chunked = iter([b"{}", b" " * padding])
+            assert server.http.put(f"{server.url}/api/v1{PATH}/consent", data=chunked).status_code == status
         assert server.api("GET", f"{PATH}/events")["total"] == 4
     logged = "".join(capfd.readouterr())
     assert VIEWER not in logged

@@ -90,7 +90,7 @@ def test_exactly_the_stated_roles_get_in(api, route):
     for role in ROLES:
         admitted = role in allowed_roles(route)
         harmless = route.method == "GET" or not admitted
-        values = {"item_id": "draft", "name": NAME} if harmless else {}
+        values = {"item_id": "draft"} if harmless else {}
         body = {"path": "nowhere"} if route.method != "GET" else None
         response = api.send(route.method, path_of(route, viewer_id="me", **values), body, token_of(api, role))
         if admitted:

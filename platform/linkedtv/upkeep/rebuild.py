@@ -27,7 +27,7 @@ def rebuild(folder: DataFolder) -> int:
         _derive_anew(engine)
     with replacing_parts(folder) as incoming:
         shutil.copy2(folder.format_file, incoming.format_file)
-        return _copy_store(folder, incoming)
+        return copy_store(folder, incoming)
 
 
 def _derive_anew(engine: Engine) -> None:
@@ -39,7 +39,7 @@ def _derive_anew(engine: Engine) -> None:
     engine.feature(AudienceShare).owe()
 
 
-def _copy_store(source: DataFolder, target: DataFolder) -> int:
+def copy_store(source: DataFolder, target: DataFolder) -> int:
     old, new = pyoxigraph.Store.read_only(str(source.store)), pyoxigraph.Store(target.store)
     try:
         new.bulk_extend(old)

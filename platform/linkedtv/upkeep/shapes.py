@@ -4,20 +4,21 @@ That bounds the memory, and means that a shape may look only at its node's own s
 What spans nodes is a query in sparql/checks/.
 """
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from importlib.resources import files
 from itertools import groupby
 
 import pyoxigraph
 from pyshacl import validate
-from rdflib import RDF, SH, Graph, Literal, URIRef
+from rdflib import RDF, SH, BNode, Graph, Literal, URIRef
 from rdflib.term import Node
 
 from linkedtv.batches import batches
 from linkedtv.graph.bundled import turtle_documents
 from linkedtv.graph.embedded import EmbeddedStore
 
-_NODES_AT_A_TIME = 2000
+_NODES_AT_A_TIME = 300
+_LIKENESSES_REMEMBERED = 20_000
 
 Description = list[pyoxigraph.Quad]
 """The statements about one node in one graph."""
@@ -31,18 +32,53 @@ def load_shapes() -> Graph:
 
 
 def shape_violations(store: EmbeddedStore) -> Iterator[tuple[str, str, str]]:
-    """The shape, the node and the cause of each."""
+    """The shape, the node and the cause of each. A node whose likeness has passed already is skipped."""
     shapes = load_shapes()
-    for descriptions in batches(_targets(store, shapes), _NODES_AT_A_TIME):
-        data = Graph()
-        for place, quads in enumerate(descriptions):
-            # Numbered, since one IRI may be described in several graphs.
-            node = URIRef(f"urn:node:{place}")
-            data.addN((node, URIRef(quad.predicate.value), _term(quad), data) for quad in quads)
-        _, report, _ = validate(data, shacl_graph=shapes, inplace=True)
+    valued = _valued_predicates(shapes)
+    sound: set[Hashable] = set()
+    unlike = (quads for quads in _targets(store, shapes) if _likeness(quads, valued) not in sound)
+    for descriptions in batches(unlike, _NODES_AT_A_TIME):
+        report, failed = _validated(descriptions, shapes), set()
         for result in report.subjects(RDF.type, SH.ValidationResult):
-            quads = descriptions[int(str(report.value(result, SH.focusNode)).rpartition(":")[2])]
-            yield _worded(result, report, shapes, quads[0])
+            failed.add(place := int(str(report.value(result, SH.focusNode)).rpartition(":")[2]))
+            yield _worded(result, report, shapes, descriptions[place][0])
+        if len(sound) > _LIKENESSES_REMEMBERED:
+            sound.clear()
+        sound.update(
+            _likeness(quads, valued) for place, quads in enumerate(descriptions) if place not in failed
+        )
+
+
+def _validated(descriptions: list[Description], shapes: Graph) -> Graph:
+    data = Graph()
+    for place, quads in enumerate(descriptions):
+        # Numbered, since one IRI may be described in several graphs.
+        node = URIRef(f"urn:node:{place}")
+        data.addN((node, URIRef(quad.predicate.value), _term(quad), data) for quad in quads)
+    report: Graph = validate(data, shacl_graph=shapes, inplace=True)[1]
+    return report
+
+
+def _valued_predicates(shapes: Graph) -> set[str]:
+    """Those of which a shape asks more than the number and the kind of their values."""
+    valued = {RDF.type, *shapes.objects(None, SH.lessThanOrEquals)}
+    for shape, path in shapes.subject_objects(SH.path):
+        if set(shapes.predicates(shape)) - {SH.path, SH.minCount, SH.maxCount, SH.nodeKind, SH.datatype}:
+            valued.add(path)
+    return set(map(str, valued))
+
+
+def _likeness(quads: Description, valued: set[str]) -> Hashable:
+    """All that the shapes can tell about a node."""
+    return tuple(
+        (quad.predicate, quad.object if quad.predicate.value in valued else _kind(quad)) for quad in quads
+    )
+
+
+def _kind(quad: pyoxigraph.Quad) -> Hashable:
+    if isinstance(quad.object, pyoxigraph.Literal) and isinstance(literal := _term(quad), Literal):
+        return literal.datatype, literal.ill_typed
+    return type(quad.object)
 
 
 def _targets(store: EmbeddedStore, shapes: Graph) -> Iterator[Description]:
@@ -65,7 +101,7 @@ def _term(quad: pyoxigraph.Quad) -> Node:
         return URIRef(value.value)
     if isinstance(value, pyoxigraph.Literal) and not value.language:
         return Literal(value.value, datatype=URIRef(value.datatype.value))
-    return Literal(str(value), lang="und")
+    return Literal(str(value), lang="und") if isinstance(value, pyoxigraph.Literal) else BNode()
 
 
 def _worded(result: Node, report: Graph, shapes: Graph, quad: pyoxigraph.Quad) -> tuple[str, str, str]:

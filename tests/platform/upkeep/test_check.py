@@ -10,9 +10,10 @@ from api_client import ApiClient
 from linkedtv.cli.main import main
 from linkedtv.engine import Engine
 from linkedtv.folder import DataFolder
+from linkedtv.graph.embedded import EmbeddedStore
 from linkedtv.graph.vocabulary import PREFIXES
 from linkedtv.upkeep.check import violation_queries
-from linkedtv.upkeep.shapes import load_shapes
+from linkedtv.upkeep.shapes import load_shapes, shape_violations
 from private_viewer import populate
 
 BASE = "http://localhost:8000/id/"
@@ -82,6 +83,19 @@ def test_each_check_can_fail(defects, name):
 
 def test_the_accounts_are_checked_too(defects):
     assert {("accounts", "context_factors"), ("accounts", f"{BASE}viewer/x")} <= defects
+
+
+@pytest.mark.parametrize("odd", ['"soon"^^xsd:dateTime', '"2024-05-01T18:00:00Z"', "dbr:Noon"])
+def test_one_odd_node_among_many_alike_is_found(odd, tmp_path):
+    store = EmbeddedStore(tmp_path)
+    times = ['"2024-05-01T18:00:00Z"^^xsd:dateTime'] * 700
+    times[350] = odd
+    items = [
+        f'<urn:{n}> a ma:MediaResource ; dct:identifier "{n}" ; dct:issued {time} .'
+        for n, time in enumerate(times)
+    ]
+    store.oxigraph.update(f"INSERT DATA {{ GRAPH graph:content {{ {' '.join(items)} }} }}", prefixes=PREFIXES)
+    assert [violation[:2] for violation in shape_violations(store)] == [("Item", "urn:350")]
 
 
 def test_sound_data_has_no_defects(sample_api):

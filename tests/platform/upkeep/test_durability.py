@@ -126,7 +126,7 @@ def test_a_full_disk_gives_an_error_and_leaves_the_store_whole(data):
     acknowledged = []
     server = Server(data)
     try:
-        resource.prlimit(worker_of(server), resource.RLIMIT_FSIZE, (400_000, 400_000))
+        resource.prlimit(worker_of(server), resource.RLIMIT_FSIZE, (3_000_000, 3_000_000))
         for first in range(0, 5000, 25):
             numbers = range(first, first + 25)
             batches = [event for number in numbers for event in batch_of(number)]
@@ -149,7 +149,7 @@ def test_a_full_disk_gives_an_error_and_leaves_the_store_whole(data):
 
 def test_upkeep_on_a_full_disk_says_so_and_changes_nothing(data, tmp_path):
     def on_a_full_disk(*words):
-        limited = ["prlimit", "--fsize=300000", LINKEDTV, "--data", data, *words]
+        limited = ["prlimit", "--fsize=180000", LINKEDTV, "--data", data, *words]
         done = subprocess.run(limited, capture_output=True, text=True)
         assert (done.returncode, done.stderr[:6]) == (1, "Error:"), done.stderr
 

@@ -1,11 +1,15 @@
-"""What holds for every request: a limit on its caller's rate, and a log that tells nothing about viewers."""
+"""What holds for every request: limits on its rate and size, and a log that tells nothing about viewers."""
 
 import logging
 import traceback
+from typing import IO, cast
 
-from flask import Blueprint, Flask, has_request_context, request
+from flask import Blueprint, Flask, Request, has_request_context, request
 from flask.blueprints import BlueprintSetupState
 from pydantic import Field
+from werkzeug.exceptions import RequestEntityTooLarge
+from werkzeug.utils import cached_property
+from werkzeug.wsgi import LimitedStream
 
 from linkedtv.accounts.rates import RateLimit
 from linkedtv.accounts.tokens import ANONYMOUS, LOCAL
@@ -30,6 +34,7 @@ class GuardSettings(Section):
 def install(state: BlueprintSetupState) -> None:
     assert isinstance(state.app, Flask)
     settings = GuardSettings.load(state.app.extensions["linkedtv"].folder)
+    state.app.request_class = _Request
     state.app.before_request(_RequestRates(settings).take)
     for logger in (state.app.logger, logging.getLogger("linkedtv.background")):
         (logger.removeFilter if settings.log_details else logger.addFilter)(_without_details)
@@ -51,6 +56,25 @@ class _RequestRates:
             (self._servers if caller.role in ("player", "admin") else self._others).take(caller.token_id)
         elif caller is not LOCAL and request.path != "/health":
             self._others.take(f"from {request.remote_addr}")
+
+
+class _ChunkedBody(LimitedStream):
+    def readinto(self, b: bytearray) -> int | None:  # type: ignore[override]
+        size = super().readinto(b)
+        if self.is_exhausted:
+            raise RequestEntityTooLarge
+        return size
+
+
+class _Request(Request):
+    """Werkzeug cuts a chunked body off at the limit without a word, and the part would pass for the whole."""
+
+    @cached_property
+    def stream(self) -> IO[bytes]:
+        limit = self.max_content_length
+        if self.content_length is None and limit is not None and "wsgi.input_terminated" in self.environ:
+            return cast(IO[bytes], _ChunkedBody(self.environ["wsgi.input"], limit + 1, is_max=True))
+        return super().stream
 
 
 def _without_details(record: logging.LogRecord) -> bool:
