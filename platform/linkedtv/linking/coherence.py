@@ -80,7 +80,12 @@ class _Setting:
         ):
             return False
         country = title_of(traits.home)
-        implied = country in traits.title or traits.qualifier in (key_of(country), "uk", "us")
+        implied = country in traits.title or traits.qualifier in (
+            key_of(country),
+            key_of(country).rpartition(" of ")[2],
+            "uk",
+            "us",
+        )
         if not implied or country in surface or _ACRONYM(surface):
             return False
         return not any(traits.home in (witness.entity, witness.home) for witness in witnesses)

@@ -77,7 +77,8 @@ def _short_forms(spot: Spot, document: Document, lexicon: Lexicon) -> Iterator[s
     untyped_pair = traits.sort is Sort.OTHER and len(words) == 2 and not traits.curated
     if traits.sort is Sort.PERSON or (untyped_pair and is_given_name(words[0], lexicon)):
         genitive = last.key.endswith("s") and last.key not in key_of(traits.title).split()
-        yield last.key[:-1] if genitive else last.key
+        if words[-1].gap is not Gap.HYPHEN:
+            yield last.key[:-1] if genitive else last.key
         if words[0].form.key not in TITLES and words[0].case is not Case.NONE:
             yield words[0].form.key
     elif traits.sort is Sort.VEHICLE and words[-1].case and last.text.isalpha():

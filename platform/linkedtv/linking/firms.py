@@ -37,9 +37,8 @@ def is_legal_form(word: Word) -> bool:
 
 
 def fit_as_firm(traits: Traits) -> float:
-    if traits.sort is Sort.ORGANISATION:
-        return 0.0
-    return -1.5 if traits.sort is Sort.OTHER and not traits.curated else -15.0
+    untyped = traits.sort is Sort.OTHER and not traits.curated
+    return 0.0 if traits.sort is Sort.ORGANISATION or untyped else -15.0
 
 
 def _is_co(words: list[Word]) -> bool:
@@ -50,16 +49,17 @@ def _may_name_branch(word: Word, spot: Spot, document: Document) -> bool:
     """Only after the firm's own name: `Delta Dental Inc` is no branch of Delta Air Lines."""
     if word.case is not Case.CAPITAL or word.gap is not Gap.SPACE or word.form.stop:
         return False
-    traits = spot.senses[0].traits
-    if traits.sort is not Sort.ORGANISATION or document.language.code != "en":
+    if any(sense.traits.curated and sense.traits.sort is not Sort.ORGANISATION for sense in spot.senses):
         return False
-    surface = document.text[document.words[spot.first].start : spot.end]
-    return spot.first < spot.last or (
-        key_of(surface) == key_of(short_name(traits.title)) and not traits.qualifier
+    key = document.words[spot.first].form.key
+    firms = [sense.traits for sense in spot.senses if sense.traits.sort is Sort.ORGANISATION]
+    return document.language.code == "en" and any(
+        spot.first < spot.last or (key == key_of(short_name(firm.title)) and not firm.qualifier)
+        for firm in firms
     )
 
 
 def _support_of_tail(traits: Traits) -> float:
     if traits.sort is not Sort.ORGANISATION:
-        return 0.0
+        return 1.0 if traits.sort is Sort.OTHER else 0.0
     return 4.0 if key_of(traits.title).rpartition(" ")[2] in LEGAL_FORMS else 2.0

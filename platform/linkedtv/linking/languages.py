@@ -27,6 +27,7 @@ TITLES = HONORIFICS | _keys(
 RANKS = _keys("sir dame lord lady king queen prince princess pope könig königin papst")
 # These complete a title, and are no part of the name beside them.
 OFFICES = _keys("prime vice deputy foreign finance defence defense interior former acting senior executive")
+DIRECTIONS = _keys("north south east west nord süd ost mitte")
 DATES = _keys(
     """monday tuesday wednesday thursday friday saturday sunday january february march april may june july
     august september october november december jan feb aug sept oct nov dec montag dienstag mittwoch

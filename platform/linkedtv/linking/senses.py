@@ -12,7 +12,7 @@ from linkedtv.knowledge import layer as kinds
 from linkedtv.knowledge.iris import title_of
 from linkedtv.knowledge.layer import Name
 from linkedtv.knowledge.names import LEGAL_FORMS, key_of
-from linkedtv.linking.languages import RANKS, TITLES
+from linkedtv.linking.languages import DIRECTIONS, RANKS, TITLES
 from linkedtv.linking.traits import WORK_QUALIFIER, Sort, Traits
 from linkedtv.linking.words import Case
 
@@ -28,7 +28,6 @@ _ADJECTIVES = {
     "en": re.compile(r"(an|ish|ese|i|ch|ic|ss|eek|ine|ot|on|er|ard)s?$").search,
     "de": re.compile(r"(sch(e[mnrs]?)?|er[ns]?|[st]en)$").search,
 }
-_DIRECTIONS = ("north", "south", "east", "west", "nord", "sud", "ost", "mitte")
 _UMLAUTS = re.compile("\u0308").findall
 _POSSESSIVE = ("'s", "’s")
 _VERB_OR_ADVERB = ("ed", "ing", "ly")
@@ -84,7 +83,7 @@ def weigh(phrase: Phrase, name: Name, traits: Traits, share: float) -> Sense | N
     if name.source == kinds.CURATED:
         strength -= min(name.weight, 2) * 1.5
     elif len(phrase.key) < 3:
-        strength -= 4
+        strength -= 3.5
     if phrase.surface.isupper() and phrase.case is not Case.NONE and len(phrase.key) < 6:
         strength -= 0 if spelling.isupper() else 1 if name.source == kinds.CASELESS_ALIAS else 4
     return Sense(traits, strength, concept or _is_no_proper_name(phrase, traits))
@@ -134,7 +133,7 @@ def _fit_of_name(phrase: Phrase, name: Name, traits: Traits, spelling: str) -> f
         and traits.sort is not Sort.PLACE
     ):
         return None
-    if phrase.key in TITLES or phrase.key in _DIRECTIONS:
+    if phrase.key in TITLES or phrase.key in DIRECTIONS:
         return None
     if phrase.inflected and not _may_inflect(phrase, traits):
         return None
@@ -160,7 +159,7 @@ def _chance_of_accident(phrase: Phrase, name: Name, traits: Traits) -> float:
     sort, shortened = traits.sort, name.source == kinds.SHORT
     if shortened and ", " in traits.title and sort not in (Sort.PLACE, Sort.PERSON):
         head = key_of(traits.title).removeprefix(phrase.key).strip()
-        if head not in LEGAL_FORMS and "(" not in traits.title:
+        if not LEGAL_FORMS.issuperset(head.split()) and "(" not in traits.title:
             return 9.0  # "Oil" is not short for "Oil, Chemical and Atomic Workers"
     if " " in phrase.key:
         if sort is Sort.WORK:
@@ -168,7 +167,7 @@ def _chance_of_accident(phrase: Phrase, name: Name, traits: Traits) -> float:
         listed = (
             " and " in phrase.key and " and " not in key_of(traits.title) and sort is not Sort.ORGANISATION
         )
-        return 4.0 * listed + bool(shortened and traits.qualifier)
+        return 4.0 * listed + bool(shortened and traits.qualifier and not traits.home)
     chance = 2.5 * (phrase.case is Case.INITIAL) + 2.5 * (sort in (Sort.WORK, Sort.VEHICLE))
     if name.source == kinds.FULL and name.lang == "de" and sort in (Sort.PLACE, Sort.ORGANISATION):
         # Were it also a common noun, German Wikipedia would have qualified the title.

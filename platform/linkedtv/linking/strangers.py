@@ -6,12 +6,14 @@ from itertools import pairwise
 
 from linkedtv.knowledge.layer import CURATED
 from linkedtv.linking.firms import is_legal_form
-from linkedtv.linking.languages import HONORIFICS, OFFICES, TITLES, looks_like_adjective
+from linkedtv.linking.languages import DIRECTIONS, HONORIFICS, OFFICES, TITLES, looks_like_adjective
 from linkedtv.linking.lexicon import Lexicon
 from linkedtv.linking.senses import Phrase
 from linkedtv.linking.spotting import Document
 from linkedtv.linking.traits import Sort, Traits
 from linkedtv.linking.words import Case, Gap, Word
+
+_NO_GIVEN_NAMES = TITLES | OFFICES | DIRECTIONS | {"downtown", "greater", "new", "old"}
 
 
 def short_forms_of_strangers(document: Document, taken: set[int], lexicon: Lexicon) -> Iterator[str]:
@@ -21,7 +23,9 @@ def short_forms_of_strangers(document: Document, taken: set[int], lexicon: Lexic
         return
     for run in _unexplained_runs(document, taken):
         core = [word for word in run if not is_legal_form(word)]
-        if core and len(core) < len(run) and not _is_curated(core[0].form.key, lexicon):
+        namesake = _namesake(core[0], document, lexicon) if 0 < len(core) < len(run) else None
+        # "Siemens Nixdorf AG" leaves "Siemens" its meaning.
+        if namesake and not namesake.curated and namesake.sort not in (Sort.ORGANISATION, Sort.OTHER):
             yield core[0].form.key
         initials = "".join(word.form.key[0] for word in core)
         if len(initials) > 2 and not _is_curated(initials, lexicon):
@@ -61,7 +65,8 @@ def _surnames(document: Document, taken: set[int], lexicon: Lexicon) -> Iterator
             # Once, "Downtown Toronto" would pass for a person too.
             repeated = counts[before.form.key, word.form.bare_key] > 1
             plain = before.case is Case.CAPITAL and not famous
-            stranger = (repeated or plain) and document.language.code == "en" and _is_unheard(before, lexicon)
+            rare = repeated or (plain and not lexicon.probe(before.form.bare_key)[1])
+            stranger = rare and document.language.code == "en" and _is_unheard(before, lexicon)
         if stranger:
             yield word.form.bare_key
 
@@ -82,7 +87,7 @@ def _namesake(word: Word, document: Document, lexicon: Lexicon) -> Traits | None
 
 
 def _is_unheard(word: Word, lexicon: Lexicon) -> bool:
-    """A capitalised word that no entry begins with is most likely a rare given name."""
+    """A capitalised word that names nothing is most likely a rare given name."""
     form = word.form
-    ordinary = form.stop or form.key in TITLES or form.key in OFFICES or looks_like_adjective(form.key)
-    return form.text.istitle() and not ordinary and lexicon.probe(form.bare_key) == ((), False)
+    ordinary = form.stop or form.key in _NO_GIVEN_NAMES or looks_like_adjective(form.key)
+    return form.text.istitle() and not ordinary and not lexicon.probe(form.bare_key)[0]

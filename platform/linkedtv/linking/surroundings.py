@@ -45,7 +45,8 @@ def read_surroundings(spots: list[Spot], document: Document, lexicon: Lexicon) -
         if before:
             spot.adjust([_fit_after(before, sense, spot, document) for sense in spot.senses])
         if words[spot.first].case or words[spot.last].case:
-            left = None if spot.first - 1 in adjectives else before
+            apart = spot.first - 1 in adjectives or (before and before.form.possessive)
+            left = None if apart else before
             spot.doubt += _fragment_doubt(spot, left, after, document, lexicon)
 
 
@@ -111,8 +112,7 @@ def _fragment_doubt(
         return 0.0
     if spot.senses[0].common and spot.senses[0].traits.sort is Sort.COUNTRY:
         return 0.0
-    firm = is_legal_form(document.words[spot.last])
-    return 9.0 if single or firm else 4.0
+    return 9.0 if single or is_legal_form(document.words[spot.first + 1]) else 4.0
 
 
 def _continues_name(word: Word, or_initial: bool = False) -> bool:

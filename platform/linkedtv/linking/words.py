@@ -24,6 +24,9 @@ _PIECES = re.compile(r"[^\W_](?:[^\W_]|[\u0300-\u036f\xad]|[.'’&](?=[^\W_]))*+
 # Most chunks need no tokenizer. A short word before a full stop may be an abbreviation, and does.
 _PLAIN = re.compile(r'([("“]?)(\d++(?:[.,]\d++)++|[^\W_]++)([,;:)"”]?|(?<=[a-z]{5})\.)').fullmatch
 _POSSESSIVE = re.compile(r"['’][sS]$").search
+_LOWER_IN_HEADLINES = frozenset(
+    ["a", "an", "and", "as", "at", "by", "for", "from", "in", "of", "on", "or", "the", "to", "with"]
+)
 _ADDRESS = re.compile(r"://|^www\.|\w@\w").search
 
 
@@ -172,8 +175,4 @@ def _discount_capitals(words: list[Word], text: str, language: Language) -> None
 
 
 def _is_headline(line: list[Word]) -> bool:
-    return (
-        len(line) > 4
-        and line[0].case > 0
-        and all(word.case or word.form.stop or word.form.key.isdigit() for word in line)
-    )
+    return len(line) > 4 and all(word.case or word.form.key in _LOWER_IN_HEADLINES for word in line)
