@@ -25,9 +25,9 @@ from linkedtv.graph.terms import iris, text
 from linkedtv.graph.vocabulary import LTV
 from linkedtv.knowledge.base import KnowledgeBase
 from linkedtv.knowledge.concepts import Concepts
-from linkedtv.knowledge.inference import Inference
 from linkedtv.linking.guidance import Guidance
 from linkedtv.linking.linker import Linker, Mention
+from linkedtv.live.choosing import open_inference, open_knowledge, open_linker
 from linkedtv.profiles.backlog import EVERYTHING, Backlog
 from linkedtv.profiles.keeper import ProfileKeeper
 from linkedtv.recommend.keeper import SnapshotKeeper
@@ -64,7 +64,7 @@ class Engine:
         self._bundled_version = install_bundled(store, self.folder.bundled)
         self.viewers = Viewers(self.database, self.names)
         self.tokens = Tokens(self.database)
-        self.inference = Inference(store, KnowledgeBase(self.folder.knowledge))
+        self.inference = open_inference(store, self.folder)
         opened.callback(lambda: self.knowledge.close())
         self.concepts = Concepts(store, self.inference)
         self.guidance: Callable[[], Guidance | None] = lambda: None
@@ -84,7 +84,7 @@ class Engine:
 
     @cached_property
     def linker(self) -> Linker:
-        return Linker(self.knowledge, self.settings.spacy_pipeline)
+        return open_linker(self.knowledge, self.settings.spacy_pipeline, self.folder)
 
     def link(self, words: str, lang: str | None = None) -> list[Mention]:
         return self.linker.link(words, lang and lang[:2], self.guidance())
@@ -110,7 +110,7 @@ class Engine:
     def reopen_knowledge(self) -> None:
         """Take up what `kb import` has added."""
         with self.library.editing:
-            knowledge = KnowledgeBase(self.folder.knowledge)
+            knowledge = open_knowledge(self.folder)
             if knowledge.version != self.knowledge.version:
                 self.inference.reset(knowledge)
                 self.__dict__.pop("linker", None)

@@ -1,0 +1,1 @@
+"""Optional outside services: DBpedia Spotlight, the DBpedia endpoint and DBpedia Lookup."""
