@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from linkedtv.content.document import Annotation, Document, Part
+from linkedtv.content.document import Annotation, Document, Part, Work
 from linkedtv.content.model import Chapter, Item
 from linkedtv.graph.names import Names, digest
 from linkedtv.graph.terms import Term, Triple, boolean, describe, iri, moment, number, text
@@ -14,24 +14,50 @@ def media_fragment(item: str, start: float, end: float | None) -> str:
     return f"{item}#t={','.join(times)}"
 
 
-def document_triples(document: Document, names: Names) -> list[Triple]:
-    item, address = document.item, names.item(document.item.id)
-    triples = _item_triples(item, address, document.source_digest) + _shot_triples(item, address)
-    for part_id, part in document.parts.items():
-        part_address = names.item(part_id)
-        triples += _part_triples(part, part_id, iri(part_address), document.text_of(part))
-        if isinstance(part, Chapter):
-            triples += _chapter_triples(part, iri(part_address), address)
-        for annotation in document.annotations.get(part_id, []):
-            triples += _annotation_triples(annotation, part_address, names)
+def annotation_address(part_address: str, entity: str, names: Names) -> str:
+    return f"{names.base}annotation/{digest(part_address, entity)}"
+
+
+def surface_forms(note: Annotation, body: str) -> set[str]:
+    return {body[start:end] for start, end in note.spans}
+
+
+def part_triples(document: Document, part: Part, body: str, names: Names) -> list[Triple]:
+    part_id = str(part.id)
+    address = names.item(part_id)
+    subject = iri(address)
+    triples = _described_triples(part, part_id, subject, body)
+    if isinstance(part, Chapter):
+        triples += _chapter_triples(part, subject, names.item(document.item.id))
+    else:
+        triples += _item_triples(document, address)
+    if work := document.work.get(part_id):
+        triples += _work_triples(work, subject, names)
+    for annotation in document.annotations.get(part_id, []):
+        triples += _annotation_triples(annotation, address, names)
     return triples
+
+
+def decision_triples(document: Document, part_id: str, body: str, names: Names) -> list[Triple]:
+    """Who decided, and what that teaches the linker. These are not public."""
+    return [
+        line
+        for note in document.annotations.get(part_id, [])
+        if note.maker == "editor"
+        for line in describe(
+            iri(annotation_address(names.item(part_id), note.entity, names)),
+            (DCT.creator, _optional(note.editor)),
+            (LTV.rejects if note.rejected else LTV.accepts, iri(note.entity)),
+            *((LTV.surfaceForm, text(words)) for words in surface_forms(note, body)),
+        )
+    ]
 
 
 def _optional(value: str | None) -> Term | None:
     return text(value) if value else None
 
 
-def _part_triples(part: Part, part_id: str, subject: Term, body: str) -> list[Triple]:
+def _described_triples(part: Part, part_id: str, subject: Term, body: str) -> list[Triple]:
     return describe(
         subject,
         (DCT.identifier, text(part_id)),
@@ -45,7 +71,8 @@ def _part_triples(part: Part, part_id: str, subject: Term, body: str) -> list[Tr
     )
 
 
-def _item_triples(item: Item, address: str, source_digest: str) -> list[Triple]:
+def _item_triples(document: Document, address: str) -> list[Triple]:
+    item = document.item
     return describe(
         iri(address),
         (RDF.type, MA.MediaResource),
@@ -53,7 +80,17 @@ def _item_triples(item: Item, address: str, source_digest: str) -> list[Triple]:
         (LTV.image, _optional(item.image)),
         (DCT.issued, moment(item.published) if item.published else None),
         (LTV.expires, moment(item.expires) if item.expires else None),
-        (LTV.sourceDigest, text(source_digest)),
+        (LTV.sourceDigest, text(document.source_digest)),
+        (LTV.onlyEnrichment, boolean(True) if document.only_enrichment else None),
+    )
+
+
+def _work_triples(work: Work, subject: Term, names: Names) -> list[Triple]:
+    return describe(
+        subject,
+        *((LTV.edited, text(name)) for name in work.edited),
+        *((LTV.enrichedBy, iri(names.item(item_id))) for item_id in work.enrichments),
+        *((DCT.replaces, iri(names.item(chapter_id))) for chapter_id in work.replaces),
     )
 
 
@@ -68,8 +105,8 @@ def _chapter_triples(chapter: Chapter, subject: Term, programme: str) -> list[Tr
     )
 
 
-def _shot_triples(item: Item, address: str) -> list[Triple]:
-    together = defaultdict(list)
+def shot_triples(item: Item, names: Names) -> list[Triple]:
+    address, together = names.item(item.id), defaultdict(list)
     for cue in item.cues:
         together[round(cue.start, 3), round(cue.end, 3)].append(cue.text)
     return [
@@ -87,7 +124,7 @@ def _shot_triples(item: Item, address: str) -> list[Triple]:
 
 def _annotation_triples(note: Annotation, target: str, names: Names) -> list[Triple]:
     return describe(
-        iri(f"{names.base}annotation/{digest(target, note.entity)}"),
+        iri(annotation_address(target, note.entity, names)),
         (RDF.type, OA.Annotation),
         (OA.hasTarget, iri(target)),
         (LTV.rejects if note.rejected else OA.hasBody, iri(note.entity)),

@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from typing import Any
+from urllib.parse import unquote
 
-from linkedtv.content.document import Annotation, Document
+from linkedtv.content.document import Annotation, Document, Work
 from linkedtv.content.model import Item
 from linkedtv.graph.nodes import Node, nodes_of
 from linkedtv.graph.queries import query
 from linkedtv.graph.store import Store
-from linkedtv.graph.terms import iris
+from linkedtv.graph.terms import Term, address_of, iris
 from linkedtv.graph.vocabulary import DCT, GRAPH, LTV, MA, OA, PROV
 
 
@@ -26,13 +27,29 @@ def read_documents(store: Store, addresses: list[str]) -> dict[str, Document]:
                 and nodes[address].one(DCT.identifier)
                 and not nodes[address].one(MA.isFragmentOf)
             ):
+                _add_deciders(store, nodes)
                 document = _document(nodes[address], nodes, draft=graph == GRAPH.drafts)
                 documents[document.item.id] = document
     return documents
 
 
+def _add_deciders(store: Store, nodes: dict[str, Node]) -> None:
+    editor = address_of(LTV.editor)
+    if decided := [address for address, node in nodes.items() if editor in node.all(PROV.wasAttributedTo)]:
+        for address, name in store.select(query("content/deciders.rq", annotation=iris(decided))):
+            nodes[address].properties[address_of(DCT.creator)] = [name]
+
+
+def _work(node: Node) -> Work:
+    def ids(predicate: Term) -> frozenset[str]:
+        return frozenset(unquote(address.rpartition("/")[2]) for address in node.all(predicate))
+
+    return Work(frozenset(node.all(LTV.edited)), ids(LTV.enrichedBy), ids(DCT.replaces))
+
+
 def _document(root: Node, nodes: dict[str, Node], draft: bool) -> Document:
     chapters, cues, annotations = [], [], defaultdict(list)
+    parts = [root]
     for node in nodes.values():
         times = {"start": node.number(LTV.start), "end": node.number(LTV.end)}
         if target := node.one(OA.hasTarget):
@@ -41,6 +58,7 @@ def _document(root: Node, nodes: dict[str, Node], draft: bool) -> Document:
             cues.append(times | {"text": node.one(LTV.text) or ""})
         elif node.one(MA.isFragmentOf):
             chapters.append(times | _described(node))
+            parts.append(node)
     item = Item(
         **_described(root),
         media=root.one(MA.locator),
@@ -53,7 +71,9 @@ def _document(root: Node, nodes: dict[str, Node], draft: bool) -> Document:
     )
     for notes in annotations.values():
         notes.sort(key=lambda note: (-note.degree, note.entity))
-    return Document(item, dict(annotations), root.one(LTV.sourceDigest) or "")
+    work = {part.one(DCT.identifier): done for part in parts if (done := _work(part)) != Work()}
+    source_digest = root.one(LTV.sourceDigest) or ""
+    return Document(item, dict(annotations), source_digest, work, bool(root.one(LTV.onlyEnrichment)))
 
 
 def _described(node: Node) -> dict[str, Any]:
@@ -77,4 +97,5 @@ def _annotation(node: Node) -> Annotation:
         confidence=node.number(LTV.confidence),
         spans=tuple(sorted((int(start), int(end)) for start, end in offsets)),
         rejected=bool(node.one(LTV.rejects)),
+        editor=node.one(DCT.creator),
     )

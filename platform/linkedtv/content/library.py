@@ -1,27 +1,25 @@
 """Add, read, change and remove content."""
 
 from collections.abc import Callable, Iterable, Sequence
-from copy import deepcopy
 from dataclasses import dataclass
 from threading import RLock
 
 from linkedtv.content.annotating import Link, annotate, given_annotations
-from linkedtv.content.as_triples import document_triples
 from linkedtv.content.chaptering import propose_chapters
-from linkedtv.content.document import Document
+from linkedtv.content.differences import difference
+from linkedtv.content.document import Document, Revision
+from linkedtv.content.enriching import with_enrichments
 from linkedtv.content.from_triples import read_documents
+from linkedtv.content.keeping import keep_editors_work
 from linkedtv.content.model import Item
 from linkedtv.errors import ConflictError, InputError, NotFoundError
 from linkedtv.graph.names import Names, digest
 from linkedtv.graph.queries import query
 from linkedtv.graph.store import Change, Store
-from linkedtv.graph.terms import Term, Triple, iris
-from linkedtv.graph.vocabulary import GRAPH
+from linkedtv.graph.terms import iris
 from linkedtv.knowledge.inference import Inference
 
 Commit = Callable[[Change, list[str]], None]
-Revision = tuple[Document | None, Document | None]
-"""A document before and after a change."""
 
 
 @dataclass(frozen=True)
@@ -46,6 +44,8 @@ class Library:
         self.link = link
         self.editing = RLock()
         """Hold it from reading a document until its changed form is saved."""
+        self.watchers: list[Callable[[Document | None, Document | None], None]] = []
+        """Each is told of every revision once it is stored, those of drafts too, with `editing` held."""
 
     def ids(self) -> list[str]:
         return [row[0] for row in self._store.select(query("content/item-ids.rq"))]
@@ -69,8 +69,11 @@ class Library:
             changed = [document.item.id for document in fresh if document.item.id in digests]
             if not dry_run:
                 earlier = self.documents(changed)
+                with_chapters = {item.id for item in items if item.chapters}
                 for document in fresh:
-                    annotate(document, earlier.get(document.item.id), self.link)
+                    if old := earlier.get(document.item.id):
+                        keep_editors_work(document, old, proposed=old.item.id not in with_chapters)
+                    annotate(document, old, self.link)
                 self._write([(earlier.get(document.item.id), document) for document in fresh])
         return ImportCounts(len(fresh) - len(changed), len(changed), len(items) - len(fresh))
 
@@ -83,7 +86,7 @@ class Library:
     def relink(self, ids: Iterable[str]) -> int:
         """Link stored text again with today's knowledge. Returns how many items changed."""
         with self.editing:
-            revisions = [(old, deepcopy(old)) for old in self.documents(ids).values()]
+            revisions = [(old, old.fork()) for old in self.documents(ids).values()]
             for old, new in revisions:
                 annotate(new, old, self.link)
             return self._write(revisions)
@@ -128,28 +131,25 @@ class Library:
         return digests
 
     def _write(self, revisions: Sequence[Revision]) -> int:
-        change, entities, written = Change(), set(), 0
+        change, entities, written = Change(), set(), []
         touched: dict[str, None] = {}
-        for old, new in revisions:
-            before, after = self._quads(old), self._quads(new)
-            if before == after:
+        for old, new in with_enrichments(revisions, self._store, self._names):
+            differing = difference(old, new, self._names)
+            if not differing.removed and not differing.added:
                 continue
-            written += 1
-            for graph, line in before - after:
+            written.append((old, new))
+            for graph, line in differing.removed:
                 change.remove(graph, [line])
-            for graph, line in after - before:
+            for graph, line in differing.added:
                 change.add(graph, [line])
-            for document in (new, old):
-                if document and not document.item.draft:
-                    touched |= dict.fromkeys(map(self._names.item, document.parts))
+            touched |= dict.fromkeys(map(self._names.item, differing.published_parts))
             if new and not new.item.draft:
                 entities |= new.entities
-        if written:
+        if touched:
             self._commit(self._inference.publish(entities, change), list(touched))
-        return written
-
-    def _quads(self, document: Document | None) -> set[tuple[Term, Triple]]:
-        if document is None:
-            return set()
-        graph = GRAPH.drafts if document.item.draft else GRAPH.content
-        return {(graph, line) for line in document_triples(document, self._names)}
+        elif written:
+            self._store.apply(change, sync=True)
+        for watcher in self.watchers:
+            for revision in written:
+                watcher(*revision)
+        return len(written)

@@ -1,6 +1,5 @@
 """Derive the facts and conclusions of all content anew, after the knowledge or the ontology has changed."""
 
-from copy import deepcopy
 from dataclasses import replace
 
 from linkedtv.batches import batches
@@ -32,7 +31,7 @@ def _follow_redirects(store: Store, library: Library, inference: Inference) -> N
         moved = {old: new for old, new in canonical.items() if old != new}
         affected = store.select(query("content/annotated-with.rq", graph=graph, entity=iris(moved)))
         for ids in batches((row[0] for row in affected), 500):
-            revisions = [(old, deepcopy(old)) for old in library.documents(ids).values()]
+            revisions = [(old, old.fork()) for old in library.documents(ids).values()]
             for _, document in revisions:
                 document.annotations = {
                     part: _renamed(notes, moved) for part, notes in document.annotations.items()

@@ -23,6 +23,12 @@ if TYPE_CHECKING:
 @click.option("--lang", help="The language, such as en or de, where the file does not say.")
 @click.option("--draft", is_flag=True, help="Keep it from viewers until an editor publishes it.")
 @click.option("--dry-run", is_flag=True, help="Print what was read, as JSON, and store nothing.")
+@click.option(
+    "--fetch-linked", is_flag=True, help="Fetch the transcripts and chapter files that a feed links to."
+)
+@click.option(
+    "--max-fetches", default=200, show_default=True, type=click.IntRange(1), help="The most files to fetch."
+)
 @time_options
 @click.pass_obj
 def command(session: Session, files: tuple[Path, ...], draft: bool, dry_run: bool, **options: Any) -> None:
@@ -32,6 +38,11 @@ def command(session: Session, files: tuple[Path, ...], draft: bool, dry_run: boo
 
     if len(files) > 1 and any(options[name] for name in ("chapters", "media", "id")):
         raise InputError("--chapters, --media and --id describe one programme; import its file on its own")
+    fetch_linked, max_fetches = options.pop("fetch_linked"), options.pop("max_fetches")
+    if fetch_linked:
+        from linkedtv.content.fetching import FetchSettings, limited_fetch
+
+        options["fetch"] = limited_fetch(FetchSettings.load(session.folder), max_fetches)
     placed = read_files(files, **options)
     _refuse_repeated_ids(placed)
     for _, item in placed:

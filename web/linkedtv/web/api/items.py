@@ -1,13 +1,13 @@
 """Content in and out."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated
 
 from pydantic import Field
 
 from linkedtv.accounts.tokens import Caller
 from linkedtv.batches import batches
-from linkedtv.content.document import Annotation
+from linkedtv.content.document import Annotation, Document
 from linkedtv.content.library import ImportCounts
 from linkedtv.content.model import Item
 from linkedtv.engine import Engine
@@ -33,6 +33,17 @@ class Relinked:
     changed: int
 
 
+def is_staff(caller: Caller) -> bool:
+    return caller.role in (*STAFF, "admin")
+
+
+def visible_document(engine: Engine, caller: Caller, item_id: str) -> Document:
+    document = engine.library.get(item_id)
+    if document.item.draft and not is_staff(caller):
+        raise NotFoundError(f"there is no item {item_id!r}")
+    return document
+
+
 @route("POST", "/items", EDITORS, max_bytes=64 * MEGABYTE, batch_of="item")
 def add_items(
     engine: Engine, body: Annotated[list[Item], Field(max_length=20_000, fail_fast=True)], params: ItemOptions
@@ -46,11 +57,15 @@ def add_items(
 
 @route("GET", "/items/<path:item_id>", ANYONE)
 def get_item(engine: Engine, caller: Caller, item_id: str) -> StoredItem:
-    """Read an item with its annotations. Only staff see drafts."""
-    document = engine.library.get(item_id)
-    if document.item.draft and caller.role not in (*STAFF, "admin"):
-        raise NotFoundError(f"there is no item {item_id!r}")
-    return StoredItem(document.item, document.annotations)
+    """Read an item with its annotations. Only staff see drafts, and which editor decided."""
+    document = visible_document(engine, caller, item_id)
+    if is_staff(caller):
+        return StoredItem(document.item, document.annotations)
+    unsigned = {
+        part_id: [replace(note, editor=None) for note in notes]
+        for part_id, notes in document.annotations.items()
+    }
+    return StoredItem(document.item, unsigned)
 
 
 @route("DELETE", "/items/<path:item_id>", EDITORS)

@@ -1,0 +1,1 @@
+"""What editors do: small operations on chapters, annotations and enrichments, and corrections."""
