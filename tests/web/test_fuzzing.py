@@ -65,7 +65,7 @@ def valid_ids(api):
 def test_no_request_gets_a_server_error(api, route):
     operation = api.schema.find_operation_by_id(route.handler.__name__)
     valid = valid_ids(api)
-    token = api.token("tracker", "v") if "tracker" in route.roles else api.token("admin")
+    token = api.token("tracker", "v") if route.roles == ("tracker",) else api.token("admin")
     cases = st.one_of([operation.as_strategy(generation_mode=mode) for mode in GenerationMode])
     takes_input = "<" in route.path or route.hints.keys() & {"body", "params"}
 

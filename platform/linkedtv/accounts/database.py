@@ -24,7 +24,10 @@ class Database:
         path.touch(mode=0o600)
         self._lock = RLock()
         self._connection = sqlite3.connect(path, check_same_thread=False, isolation_level=None)
-        self._connection.executescript("PRAGMA secure_delete = ON; PRAGMA foreign_keys = ON;")
+        # With less than EXTRA, a power cut can undo the last commit, which may be an erasure.
+        self._connection.executescript(
+            "PRAGMA secure_delete = ON; PRAGMA foreign_keys = ON; PRAGMA synchronous = EXTRA;"
+        )
         scripts = sorted(
             files("linkedtv.accounts").joinpath("schema").iterdir(), key=lambda script: script.name
         )

@@ -3,7 +3,7 @@
 import time
 from math import ceil
 
-from token_bucket import Limiter, MemoryStorage
+from token_bucket import MemoryStorage
 
 from linkedtv.errors import TooFastError
 
@@ -20,23 +20,22 @@ class RateLimit:
         self._forget_keys()
 
     def take(self, key: str) -> None:
-        if time.monotonic() > self._forget_at:
-            self._forget_keys()
-        if not self._limiter.consume(key):
-            raise self._refusal()
+        self._with_room(key).consume(key, 1)
 
     def check(self, key: str) -> None:
         """Refuse as `take` would, and take nothing."""
+        self._with_room(key)
+
+    def _with_room(self, key: str) -> MemoryStorage:
+        if time.monotonic() > self._forget_at:
+            self._forget_keys()
         buckets = self._buckets
         buckets.replenish(key, self._count / self._seconds, self._count)
         if buckets.get_token_count(key) < 1:
-            raise self._refusal()
-
-    def _refusal(self) -> TooFastError:
-        return TooFastError(self._what, ceil(self._seconds / self._count))
+            raise TooFastError(self._what, ceil(self._seconds / self._count))
+        return buckets
 
     def _forget_keys(self) -> None:
         """The library keeps every key for ever."""
         self._buckets = MemoryStorage()
-        self._limiter = Limiter(self._count / self._seconds, self._count, self._buckets)
         self._forget_at = time.monotonic() + _WINDOWS_REMEMBERED * self._seconds

@@ -3,7 +3,7 @@
 import sqlite3
 from collections import defaultdict
 from contextlib import closing
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from linkedtv.accounts import privacy
@@ -51,7 +51,10 @@ def read_objections(folder: DataFolder) -> Objections:
 
 def honour(objections: Objections, engine: Engine) -> int:
     """Returns how many viewers were erased."""
-    later = _later_than_backup(objections, engine.database)
+    objections = replace(objections, tombstones=_later_than_backup(objections.tombstones, engine.database))
+    later = defaultdict(set)
+    for hashed, reason, _ in objections.tombstones:
+        later[hashed].add(reason)
     erased = 0
     for viewer in engine.viewers.all():
         reasons = {
@@ -70,15 +73,9 @@ def honour(objections: Objections, engine: Engine) -> int:
     return erased
 
 
-def _later_than_backup(objections: Objections, database: Database) -> defaultdict[str, set[str]]:
-    backed_up = {
-        (row[0], row[1]): row[2] for row in database.rows("SELECT hash, reason, time FROM tombstones")
-    }
-    later = defaultdict(set)
-    for hashed, reason, time in objections.tombstones:
-        if time > backed_up.get((hashed, reason), 0):
-            later[hashed].add(reason)
-    return later
+def _later_than_backup(tombstones: Rows, database: Database) -> Rows:
+    backed_up = {row[:2]: row[2] for row in database.rows("SELECT hash, reason, time FROM tombstones")}
+    return [row for row in tombstones if row[2] > backed_up.get(row[:2], 0)]
 
 
 def _narrow_consent(engine: Engine, viewer: Viewer, present: Consent | None, withdrawn: bool) -> None:
