@@ -1,7 +1,7 @@
 """Importing and opening the knowledge index: the DBpedia extract, and generated dumps of any size.
 
 Each step runs in a process of its own, so that its peak memory is its own. The full size is
-`--labels 16000000`, and needs about 20 GB of disk.
+`--labels 16000000`, whose index alone takes about 3 GB of disk.
 """
 
 import argparse

@@ -133,7 +133,8 @@ def _tokenizer(code: str) -> Callable[[str], "Doc"]:
     import spacy
 
     blank = spacy.blank(code)
-    blank.vocab.lex_attr_getters = {}  # shapes and the like: slow to compute, and not needed
+    # Word shapes and the like are slow to compute, and not needed.
+    blank.vocab.lex_attr_getters = {}  # type: ignore[attr-defined]
     return blank.make_doc
 
 
