@@ -40,6 +40,7 @@ def starting_topics(engine: Engine, lang: str = "en") -> list[Topic]:
 
 def start(engine: Engine, viewer: Viewer, chosen: Collection[str]) -> None:
     """State the chosen concepts, and weakly the topics near them on which the profile is still silent."""
+    chosen = set(chosen).difference(engine.profiles.get(viewer).stated.concepts("blocked"))
     nearby = _nearby(engine, chosen)
     with engine.profiles.lock_of(viewer.iri):
         profile = engine.profiles.get(viewer)

@@ -31,7 +31,7 @@ def diversified(index: Index, totals: Floats, count: int, diversity: float) -> N
         chosen.append(place := int((relevance - diversity * closest).argmax()))
         relevance[place] = -np.inf
         closest = np.maximum(closest, likeness[place])
-    return np.r_[pool[chosen], np.delete(pool, chosen)][:count]
+    return np.concatenate([pool[chosen], np.delete(pool, chosen)])[:count]
 
 
 def with_explored(

@@ -82,8 +82,18 @@ def recommendations(
     totals = personal + terms.audience[rows] + terms.recent[rows]
     return [
         Recommendation(
-            *(card.id, score_of(total), own >= RECOMMENDED_FROM and total > 0, why),
-            *(card.title, card.kind, card.lang, card.url, card.image, card.programme, card.start, card.end),
+            card.id,
+            score_of(total),
+            own >= RECOMMENDED_FROM and total > 0,
+            why,
+            card.title,
+            card.kind,
+            card.lang,
+            card.url,
+            card.image,
+            card.programme,
+            card.start,
+            card.end,
             publication_time(card),
         )
         for card, total, own, why in zip(

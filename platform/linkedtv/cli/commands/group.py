@@ -88,7 +88,7 @@ def remove(session: Session, viewer: str, group: str, member: str | None) -> Non
 @filter_options
 @format_option("table", "json", "csv")
 @click.pass_obj
-def recommend(session: Session, viewer: str, group: str, output: str, **options: Any) -> None:
+def recommend(session: Session, /, viewer: str, group: str, output: str, **options: Any) -> None:
     """List what to watch together, best first."""
     answer = session.api.get(_path(viewer, group, "recommendations"), **options)
     if output == "json":

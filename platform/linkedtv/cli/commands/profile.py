@@ -19,7 +19,7 @@ from linkedtv.cli.session import Session
 @lang_option
 @format_option("table", "json", "turtle", "krss")
 @click.pass_obj
-def command(session: Session, viewer: str, top: int, output: str, **options: Any) -> None:
+def command(session: Session, /, viewer: str, top: int, output: str, **options: Any) -> None:
     """Show a viewer's profile."""
     path = viewer_path(viewer, "/profile")
     if output in ("turtle", "krss"):

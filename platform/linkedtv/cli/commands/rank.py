@@ -17,7 +17,7 @@ from linkedtv.cli.session import Session
 @scoring_options
 @format_option("table", "json", "csv")
 @click.pass_obj
-def command(session: Session, viewer: str, items: tuple[str, ...], output: str, **options: Any) -> None:
+def command(session: Session, /, viewer: str, items: tuple[str, ...], output: str, **options: Any) -> None:
     """Score given items in the given order, and mark those to recommend."""
     if bool(items) == bool(options["programme"]):
         raise click.UsageError("name one or more items, or give --programme")

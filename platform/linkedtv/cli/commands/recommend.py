@@ -36,6 +36,7 @@ from linkedtv.cli.session import Session
 @click.pass_obj
 def command(
     session: Session,
+    /,
     viewers: tuple[str, ...],
     everyone: bool,
     among: Path | None,
