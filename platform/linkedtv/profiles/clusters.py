@@ -1,6 +1,5 @@
 """Group a profile's preferences under the broad topics that they lead to."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
@@ -38,37 +37,47 @@ def clusters_of(engine: Engine, preferences: list[Preference], lang: str) -> lis
 
 
 class BroadTopics:
-    """A concept's broadest topic; or, for one that has none, such as a city, its broadest class."""
+    """A concept's broadest topic. One that has none, such as a city, goes under its sort or its broadest class."""
 
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
-        self._known: tuple[int, _Hierarchy] | None = None
+        self._known: _Hierarchy | None = None
 
     def of(self, concepts: Iterable[str]) -> dict[str, str | None]:
-        inference, wanted = self._engine.inference, list(concepts)
-        if not self._known or self._known[0] != inference.generation or self._known[1].is_full:
-            self._known = inference.generation, _Hierarchy(self._engine)
-        hierarchy = self._known[1]
-        if new := [concept for concept in wanted if concept not in hierarchy.broadest]:
-            reach = inference.reach(new)
-            hierarchy.broadest |= {concept: hierarchy.choose(reach.get(concept, {})) for concept in new}
-        return {concept: hierarchy.broadest[concept] for concept in wanted}
+        known = self._known
+        if not known or known.is_outdated:
+            known = self._known = _Hierarchy(self._engine)
+        return known.headings(list(concepts))
 
 
 class _Hierarchy:
     def __init__(self, engine: Engine) -> None:
+        self._inference = engine.inference
+        self._generation = engine.inference.generation
         self._classes = engine.concepts.classes()
-        self._above: dict[str, dict[str, float]] = defaultdict(dict)
-        with engine.inference.workbench() as workbench:
+        self._above: dict[str, dict[str, float]] = {name: {} for name in self._classes}
+        self._headings: dict[str, str | None] = {}
+        with self._inference.workbench() as workbench:
             for name, concept, degree in workbench.ask("classes-above.rq"):
-                self._above[name][concept] = float(degree)
-        self.broadest = {name: self.choose(self._above[name]) for name in self._classes}
+                self._above.get(name, {})[concept] = float(degree)
 
     @property
-    def is_full(self) -> bool:
-        return len(self.broadest) > _CACHED_CONCEPTS
+    def is_outdated(self) -> bool:
+        return self._generation != self._inference.generation or len(self._headings) > _CACHED_CONCEPTS
 
-    def choose(self, degrees: Mapping[str, float]) -> str | None:
+    def headings(self, concepts: list[str]) -> dict[str, str | None]:
+        if new := [concept for concept in concepts if concept not in self._headings]:
+            with self._inference.workbench() as workbench:
+                reach = workbench.reach([concept for concept in new if concept not in self._classes])
+                broadest = {
+                    name: self._broadest(self._above.get(name) or reach.get(name, {})) for name in new
+                }
+                nearest = {name: broadest[name] or name for name in new}
+                sorts = {row[0]: row[1] for row in workbench.ask("sorts.rq", set(nearest.values()))}
+            self._headings |= {name: sorts.get(nearest[name], broadest[name]) for name in new}
+        return {concept: self._headings[concept] for concept in concepts}
+
+    def _broadest(self, degrees: Mapping[str, float]) -> str | None:
         return min(
             (name for name, degree in degrees.items() if name in self._classes and degree >= LEAST_DEGREE),
             key=lambda name: (not self._classes[name].is_topic, len(self._above[name]), -degrees[name], name),
