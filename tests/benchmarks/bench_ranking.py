@@ -29,6 +29,7 @@ def accuracy(checker, data, validation):
     for name, (options, target) in TARGETS.items():
         command = [sys.executable, checker, data, *options, *(["--validation"] if validation else [])]
         printed = subprocess.check_output(command, env=os.environ | {"PATH": path}, text=True)
+        print(f"{name}: {printed.strip()}", file=sys.stderr)
         ours, peer, theirs, ratio = re.search(r"linkedtv (\S+), (\S+) (\S+), ratio (\S+)", printed).groups()
         yield name, ours, f"{peer} {theirs}", ratio, target
 
