@@ -1,0 +1,107 @@
+"""What the audience does, in aggregates of five viewers or more."""
+
+import time
+from collections import defaultdict
+from dataclasses import dataclass
+from statistics import fmean
+
+from linkedtv.engine import Engine
+from linkedtv.errors import NotFoundError
+from linkedtv.graph.names import ViewerGraphs
+from linkedtv.graph.queries import query
+from linkedtv.graph.terms import integer, iri, iris
+from linkedtv.recommend.audience_fitting import MIN_VIEWERS
+from linkedtv.recommend.index import Index
+
+SAMPLED_PROFILES = 300
+SAMPLED_VIEWINGS = 30
+_TOPICS_KEPT_SECONDS = 60
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """A chapter or pseudo-shot. Its figures are withheld where too few viewers reacted."""
+
+    title: str | None
+    start: float
+    end: float | None
+    interest: float | None
+    viewers: int | None
+
+
+@dataclass(frozen=True)
+class TopicShare:
+    concept: str
+    label: str
+    share: float
+
+
+def _parts(index: Index, item_id: str) -> list[int]:
+    if (row := index.row_of_id.get(item_id)) is None:
+        raise NotFoundError(f"{item_id!r} is not a published item or chapter")
+    return sorted(index.chapters_of.get(row, [row]), key=lambda part: index.card(part).start or 0)
+
+
+def chapter_timeline(engine: Engine, item_id: str) -> list[Stretch]:
+    index = engine.snapshots.current.index
+    cards = {index.items[row]: index.card(row) for row in _parts(index, item_id)}
+    rows = engine.store.select(
+        query("dashboard/interest-by-fragment.rq", item=iris(cards), fewest=integer(MIN_VIEWERS))
+    )
+    figures = {item: (round(float(mean), 3), int(viewers)) for item, mean, viewers in rows}
+    return [
+        Stretch(card.title or card.id, card.start or 0, card.end, *figures.get(item, (None, None)))
+        for item, card in cards.items()
+    ]
+
+
+def shot_timeline(engine: Engine, item_id: str) -> list[Stretch]:
+    """Interest by pseudo-shot is not stored, so it is derived here for a sample of the viewers."""
+    index = engine.snapshots.current.index
+    items = index.with_families(index.items[row] for row in _parts(index, item_id))
+    observers = sorted(
+        {row[0] for row in engine.store.select(query("events/observers.rq", item=iris(items)))}
+    )
+    values = defaultdict(list)
+    for observations in observers[:SAMPLED_VIEWINGS]:
+        for shot, interest in engine.interest.of(iri(observations), items, "shots").items():
+            start, end = map(float, shot.rpartition("#t=")[2].split(","))
+            values[start, end].append(interest.value)
+    return [
+        Stretch(None, start, end, round(fmean(found), 3), len(found))
+        for (start, end), found in sorted(values.items())
+        if len(found) >= MIN_VIEWERS
+    ]
+
+
+class TopTopics:
+    """The share of viewers who have each topic among their leading interests."""
+
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+        self._shares: dict[str, float] = {}
+        self._until = 0.0
+
+    def top(self, count: int, lang: str) -> list[TopicShare]:
+        if time.monotonic() > self._until:
+            self._shares, self._until = self._count(), time.monotonic() + _TOPICS_KEPT_SECONDS
+        shares = dict(sorted(self._shares.items(), key=lambda pair: (-pair[1], pair[0]))[:count])
+        labels = self._engine.concepts.labels(shares, lang)
+        return [TopicShare(concept, labels[concept], round(share, 3)) for concept, share in shares.items()]
+
+    def _count(self) -> dict[str, float]:
+        engine = self._engine
+        # The keys are random, so the first ones are a fair sample.
+        keys = engine.database.rows(
+            "SELECT key FROM viewers WHERE tracking = 1 ORDER BY key LIMIT ?", SAMPLED_PROFILES
+        )
+        profiles = [ViewerGraphs.of(engine.names.viewer(key)).profile for (key,) in keys]
+        rows = engine.store.select(
+            query("dashboard/shared-preferences.rq", profile=profiles, fewest=integer(MIN_VIEWERS))
+        )
+        classes = engine.concepts.classes()
+        return {
+            concept: int(viewers) / len(keys)
+            for concept, viewers in rows
+            if concept in classes and classes[concept].is_topic
+        }

@@ -1,0 +1,3 @@
+import { refresh } from "../base.js";
+
+refresh(["audience"], "/dashboard/audience");
