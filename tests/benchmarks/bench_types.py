@@ -6,7 +6,9 @@ import json
 import shutil
 import tempfile
 import time
+from collections import defaultdict
 from contextlib import closing
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -28,6 +30,9 @@ from linkedtv.recommend.strategies import scores_of
 
 SHARED = Path(__file__).parents[3] / "shared" / "data"
 LEAST_OF_EACH_SIGN = 3
+STRIPPED = "Stories stripped of the history's entities"
+STRIPPED_STORIES = (8, 24)
+UNTOUCHED = "Stories that have none of them anyway"
 TOPIC_LINKS = (LUMO.hasTopic, LUMO.hasSubTopic)
 
 # Each step takes these statements out of the ontology and the mappings, on top of the steps before it.
@@ -57,34 +62,59 @@ def sample_stories(data, per_topic, random):
 
 
 def with_entities(engine, stories):
-    engine.library.add(
-        [Item(id=each["id"], title=each["title"], text=each["text"], lang="en") for each in stories]
-    )
+    items = [Item(id=each["id"], title=each["title"], text=each["text"], lang="en") for each in stories]
+    engine.library.add(items)
     documents = engine.library.documents(story["id"] for story in stories)
-    return [story | {"entities": found} for story in stories if (found := documents[story["id"]].entities)]
+    return [
+        story | {"entities": {note.entity: note.degree for note in notes}}
+        for story in stories
+        if (notes := documents[story["id"]].annotations.get(story["id"]))
+    ]
 
 
-def simulate(engine, stories, viewers, judged, random):
-    """Record each viewer's thumbs. Returns their test stories, with the interest that they would have."""
-    topics, tests = sorted({topic for story in stories for topic in story["topics"]}), {}
-    for number in range(viewers):
-        topic, viewer, history = topics[number % len(topics)], f"viewer{number}", []
-        for action, liked in (("thumbs_up", True), ("thumbs_down", False)):
-            pool = [
-                each for each in stories if each["split"] == "train" and (topic in each["topics"]) == liked
-            ]
-            history += [(pool[place], action) for place in random.permutation(len(pool))[:judged]]
+def draw(stories, topic, counts, random):
+    """So many stories of the topic, with the interest 1, and so many others, with -1."""
+    for interest, count in zip((1, -1), counts, strict=True):
+        pool = [story for story in stories if (topic in story["topics"]) == (interest > 0)]
+        yield from ((pool[place], interest) for place in random.permutation(len(pool))[:count])
+
+
+def simulate(engine, stories, options, random):
+    """Record each viewer's history. Returns, by kind of test and viewer, the interest in each test story."""
+    topics = sorted({topic for story in stories for topic in story["topics"]})
+    halves = {split: [story for story in stories if story["split"] == split] for split in ("train", "test")}
+    events, copies, tests = [], [], {STRIPPED: {}, UNTOUCHED: {}}
+    for number in range(options.viewers):
+        topic = topics[number % len(topics)]
+        viewer = f"{topic} {number}"
+        history = list(draw(halves["train"], topic, (options.judged, options.judged), random))
+        events += [
+            Event(viewer=viewer, item=story["id"], action="rate", value=interest, time="2024-01-01T12:00Z")
+            for story, interest in history
+        ]
         met = set().union(*(story["entities"] for story, _ in history))
-        fresh = [each for each in stories if each["split"] == "test" and not each["entities"] & met]
-        interest = {story["id"]: 1 if topic in story["topics"] else -1 for story in fresh}
-        if min(list(interest.values()).count(sign) for sign in (1, -1)) >= LEAST_OF_EACH_SIGN:
-            events = [
-                Event(viewer=viewer, item=story["id"], action=action, time="2024-01-01T12:00Z")
-                for story, action in history
+        tests[UNTOUCHED][viewer] = {
+            story["id"]: 1 if topic in story["topics"] else -1
+            for story in halves["test"]
+            if met.isdisjoint(story["entities"])
+        }
+        tests[STRIPPED][viewer] = {}
+        with_others = [story for story in halves["test"] if story["entities"].keys() - met]
+        for story, interest in draw(with_others, topic, STRIPPED_STORIES, random):
+            left = [
+                {"iri": iri, "degree": degree} for iri, degree in story["entities"].items() if iri not in met
             ]
-            engine.recorder.record(events, consented=True)
-            tests[viewer] = topic, interest
-    return tests
+            copies.append(Item(id=f"{story['id']} for {viewer}", entities=left))
+            tests[STRIPPED][viewer][copies[-1].id] = interest
+    engine.library.add(copies)
+    engine.recorder.record(events, consented=True)
+    return {
+        kind: {viewer: own for viewer, own in each.items() if has_both(own)} for kind, each in tests.items()
+    }
+
+
+def has_both(interest):
+    return min(list(interest.values()).count(sign) for sign in (1, -1)) >= LEAST_OF_EACH_SIGN
 
 
 def take_out(engine, unwanted):
@@ -112,28 +142,22 @@ def measure(engine, viewer, interest, strategy):
 def run(engine, options):
     random = np.random.default_rng(options.seed)
     stories = with_entities(engine, sample_stories(options.data, options.stories, random))
-    tests = simulate(engine, stories, options.viewers, options.judged, random)
-    rows = []
+    tests = {kind: each for kind, each in simulate(engine, stories, options, random).items() if len(each) > 1}
+    rows = defaultdict(list)
     for step, unwanted in STEPS.items():
         take_out(engine, unwanted)
-        for strategy in ("default", "lifr"):
-            found = np.array([measure(engine, viewer, test[1], strategy) for viewer, test in tests.items()])
-            cells = [
-                f"{mean:.3f} ± {1.96 * error:.3f}"
-                for mean, error in zip(found.mean(0), sem(found), strict=True)
-            ]
-            rows.append([strategy, step, *cells])
+        for kind, strategy in product(tests, ("default", "lifr")):
+            found = np.array([measure(engine, *test, strategy) for test in tests[kind].items()])
+            cells = map("{:.3f} ± {:.3f}".format, found.mean(axis=0), 1.96 * sem(found))
+            rows[kind].append([strategy, step, *cells])
     print(
-        tabulate(
-            sorted(rows, key=lambda row: row[0]), ["strategy", "knowledge", "AUC", "nDCG@10", "MAE", "MSE"]
-        )
+        f"{len(stories):,} stories. The floor is 'entities alone'. ± is a 95% confidence interval over viewers."
     )
-    topics = {topic for topic, _ in tests.values()}
-    print(
-        f"\n{len(stories):,} stories. {len(tests)} of {options.viewers} simulated viewers, in {len(topics)} topics, "
-        f"had enough test stories ({np.mean([len(test[1]) for test in tests.values()]):.0f} on average)."
-        "\nThe floor is 'entities alone', which can only tie. ± is a 95% confidence interval over viewers."
-    )
+    for kind, viewers in tests.items():
+        topics = {viewer.split()[0] for viewer in viewers}
+        print(f"\n{kind}: {len(viewers)} simulated viewers, in {len(topics)} topics")
+        headers = ["strategy", "knowledge", "AUC", "nDCG@10", "MAE", "MSE"]
+        print(tabulate(sorted(rows[kind], key=lambda row: row[0]), headers))
 
 
 def main():
@@ -141,9 +165,9 @@ def main():
     parser.add_argument("--data", type=Path, default=SHARED)
     parser.add_argument("--knowledge", type=Path, help="an index of the DBpedia extract; built if not given")
     parser.add_argument("--starter", action="store_true", help="use the starter knowledge alone")
-    parser.add_argument("--stories", type=int, default=100, help="for each topic and each half of the split")
-    parser.add_argument("--viewers", type=int, default=200)
-    parser.add_argument("--judged", type=int, default=5, help="thumbs of each sign in a history")
+    parser.add_argument("--stories", type=int, default=50, help="for each topic and each half of the split")
+    parser.add_argument("--viewers", type=int, default=80)
+    parser.add_argument("--judged", type=int, default=5, help="ratings of each sign in a history")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:

@@ -28,7 +28,7 @@ def read_rules(store: Store) -> list[InterestRule]:
     return [
         InterestRule(
             tuple(_condition(nodes[name]) for name in sorted(rule.all(LTV.condition))),
-            int(rule.number(LTV.interest)),
+            int(rule.number(LTV.change)),
             int(rule.number(LTV.support)),
             rule.number(LTV.confidence),
         )
@@ -84,10 +84,9 @@ def _rule_triples(rank: int, rule: InterestRule) -> list[Triple]:
     triples = describe(
         iri(address),
         (LTV.rank, integer(rank)),
-        (LTV.interest, number(rule.interest)),
+        (LTV.change, number(rule.interest)),
         (LTV.support, integer(rule.support)),
         (LTV.confidence, number(rule.confidence)),
-        (LTV.conditionCount, integer(len(conditions))),
         *((LTV.condition, node) for node in conditions),
     )
     for node, condition in conditions.items():

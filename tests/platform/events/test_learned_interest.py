@@ -11,6 +11,7 @@ from linkedtv.events.classifier import Condition, InterestRule, PseudoShot, appl
 from linkedtv.events.deployed_rules import read_rules
 from linkedtv.events.tuning import deploy_rules, stored_viewings
 from linkedtv.folder import DataFolder
+from linkedtv.upkeep.check import check
 from running import run_linkedtv
 
 CLUES = [("pause", None), ("seek+", None), ("interest_changed", 0), ("interest_changed", 3)]
@@ -84,11 +85,13 @@ def test_deployed_rules_replace_the_clues_and_survive_a_restart(data):
         assert api("POST", "/interest-rules") == learned == api("GET", "/interest-rules")
         assert api.weights("ann")[DBR + "Jazz"] > 0
         send(api, "ann", ("thumbs_down",), ("seek+",), item="lava")
-    sentence = "If the viewer turns the volume up in this pseudo-shot, the viewer is not interested."
+    sentence = "If the viewer skips forward in this pseudo-shot, the viewer is interested."
     assert sentence in run_linkedtv(data, "interest", "show").stdout
     with closing(Engine(DataFolder(data))) as engine:
         api = ApiClient(engine)
         assert interests(api, "ann") == {"jazz": 1, "lava": -1}
+        engine.profiles.settle()
+        assert check(engine).defects == []
         api("DELETE", "/interest-rules")
         assert interests(api, "ann") == {"jazz": -0.5, "lava": -1}
         assert api.weights("ann")[DBR + "Jazz"] < 0
@@ -126,7 +129,7 @@ def test_the_query_matches_rules_as_the_classifier_does(api, engine):
 
     @settings(max_examples=15)
     @given(rules)
-    def check(chosen):
+    def agree(chosen):
         chosen = [*chosen, InterestRule((), 0, 5, 1)]
         deploy_rules(engine, chosen)
         assert read_rules(engine.store) == chosen
@@ -134,7 +137,7 @@ def test_the_query_matches_rules_as_the_classifier_does(api, engine):
             found = interests(api, f"v{number}", level="shots")
             assert [found[span] for span in sorted(found)] == apply_interest_rules(chosen, shots)
 
-    check()
+    agree()
 
 
 def test_useless_history_deploys_nothing(api):
