@@ -2,6 +2,7 @@
 
 from collections import Counter
 from math import exp, sqrt
+from typing import NamedTuple
 
 from linkedtv.linking.spotting import Spot
 from linkedtv.linking.traits import Sort
@@ -13,11 +14,22 @@ _LEAD_WEIGHT = 2.0
 _LEAST_TOP = 2.4
 
 
+class Occurrence(NamedTuple):
+    entity: str
+    position: int  # in words
+    specificity: float  # 1 for a name, less for a common noun
+
+
 def saliences(spots: list[Spot], words: int) -> dict[str, float]:
+    occurrences = [Occurrence(spot.senses[0].traits.entity, spot.first, _specificity(spot)) for spot in spots]
+    return saliences_of(occurrences, words)
+
+
+def saliences_of(occurrences: list[Occurrence], words: int) -> dict[str, float]:
     """From how often and how early an entity is mentioned, relative to the document's main subject."""
-    counts = Counter(spot.senses[0].traits.entity for spot in spots)
-    firsts = {spot.senses[0].traits.entity: spot.first for spot in reversed(spots)}
-    specificity = dict(sorted((spot.senses[0].traits.entity, _specificity(spot)) for spot in spots))
+    counts = Counter(entity for entity, _, _ in occurrences)
+    firsts = {entity: position for entity, position, _ in reversed(occurrences)}
+    specificity = dict(sorted((entity, value) for entity, _, value in occurrences))
     weights = {
         entity: (count**0.75 + _LEAD_WEIGHT * exp(-firsts[entity] / _LEAD_WORDS)) * specificity[entity]
         for entity, count in counts.items()
