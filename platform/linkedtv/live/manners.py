@@ -39,9 +39,8 @@ def _may_pass(error: BaseException) -> bool:
 
 
 def _wait(attempt: RetryCallState) -> float:
-    asked = getattr(_response_of(attempt.outcome and attempt.outcome.exception()), "headers", {}).get(
-        "Retry-After", ""
-    )
+    response = _response_of(attempt.outcome.exception() if attempt.outcome else None)
+    asked = getattr(response, "headers", {}).get("Retry-After", "")
     backoff: float = FIRST_WAIT_SECONDS * 2 ** (attempt.attempt_number - 1)
     return min(int(asked) if asked.isdecimal() else backoff, _LONGEST_WAIT_SECONDS)
 

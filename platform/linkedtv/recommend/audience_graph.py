@@ -17,7 +17,7 @@ from linkedtv.recommend.model import Audience, Floats
 
 def rounded(audience: Audience) -> Audience:
     """Neighbours with the same two digits share a node, which saves two triples in three."""
-    neighbours = csr_array(audience.neighbours, dtype=float, copy=True)
+    neighbours = audience.neighbours.astype(np.float64)
     neighbours.eliminate_zeros()
     scale = 10.0 ** (1 - np.floor(np.log10(np.abs(neighbours.data))))
     neighbours.data = np.round(neighbours.data * scale) / scale

@@ -1,21 +1,11 @@
 """Reasons beyond the terms of the default sum, and how the reasons of several sums combine."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
-from typing import Literal
+from dataclasses import replace
 
 from linkedtv.knowledge.concepts import Concepts
 from linkedtv.profiles.profile import Profile
-from linkedtv.recommend.reasons import Reason
-
-_THE_REST = {"en": "Smaller reasons", "de": "Kleinere Gründe"}
-
-
-@dataclass(frozen=True)
-class ListReason(Reason):
-    """A block, or a concept that an item shares with the one that the list started from."""
-
-    kind: Literal["blocked", "shared"]  # type: ignore[assignment]
+from linkedtv.recommend.reasons import Reason, fixed_labels
 
 
 def scaled(reasons: Iterable[Reason], factor: float) -> list[Reason]:
@@ -27,7 +17,7 @@ def largest(reasons: list[Reason], count: int, lang: str) -> list[Reason]:
     named = [reason for reason in reasons if reason.kind != "other" and reason.contribution]
     named.sort(key=lambda reason: -abs(reason.contribution))
     rest = named[count:] + [reason for reason in reasons if reason.kind == "other"]
-    summed = Reason("other", _THE_REST.get(lang, _THE_REST["en"]), sum(part.contribution for part in rest))
+    summed = Reason("other", fixed_labels(lang)["other"], sum(part.contribution for part in rest))
     return named[:count] + ([summed] if rest else [])
 
 
@@ -40,4 +30,4 @@ def block_reason(profile: Profile, row: int, concepts: Concepts, lang: str) -> R
         for column, degree in zip(columns.tolist(), degrees.tolist(), strict=True)
         if (concept := index.concepts[column]) in statements and statements[concept].state == "blocked"
     )
-    return ListReason("blocked", concepts.labels([concept], lang)[concept], -1.0, concept, -1.0, degree)
+    return Reason("blocked", concepts.labels([concept], lang)[concept], -1.0, concept, -1.0, degree)

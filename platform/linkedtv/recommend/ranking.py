@@ -8,13 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from linkedtv.errors import InputError
-from linkedtv.knowledge.concepts import Concepts
 from linkedtv.profiles.profile import Profile
 from linkedtv.recommend.cards import Card
-from linkedtv.recommend.explaining import ListReason
 from linkedtv.recommend.index import Index
 from linkedtv.recommend.model import Numbers
-from linkedtv.recommend.reasons import Reason, reasons_for
+from linkedtv.recommend.reasons import Reason
 from linkedtv.recommend.scoring import Terms, best_rows, score_of, terms_of
 
 RECOMMENDED_FROM = 0.1
@@ -26,7 +24,7 @@ class Recommendation:
     id: str
     score: float
     recommended: bool
-    reasons: Sequence[Reason | ListReason]
+    reasons: Sequence[Reason]
     title: str | None
     kind: str | None
     lang: str | None
@@ -66,13 +64,6 @@ def top_rows(profile: Profile, count: int, now: float, among: Numbers | None = N
     """The best items on offer, by the default strategy."""
     terms, offered = terms_of(profile, now), offered_rows(profile.snapshot.index, [profile], now, among)
     return best_rows(np.where(offered, terms.totals, -np.inf), count), terms
-
-
-def presented(
-    profile: Profile, terms: Terms, rows: Numbers, reasons: int, concepts: Concepts, lang: str
-) -> list[Recommendation]:
-    explained = reasons_for(profile, terms, rows, reasons, concepts, lang) if reasons else None
-    return recommendations(profile.snapshot.index, terms, rows, explained)
 
 
 def recommendations(

@@ -1,7 +1,6 @@
 """Split an item's total into the very terms that it is the sum of."""
 
 from dataclasses import dataclass
-from itertools import repeat
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -11,7 +10,7 @@ from linkedtv.profiles.profile import Profile
 from linkedtv.recommend.model import Numbers
 from linkedtv.recommend.scoring import Terms
 
-Kind = Literal["concept", "rule", "similar", "audience", "recent", "other"]
+Kind = Literal["concept", "rule", "similar", "audience", "recent", "blocked", "shared", "other"]
 
 _FIXED_LABELS = {
     "en": {"audience": "Audience favourite", "recent": "Recent", "other": "Smaller reasons", "and": " and "},
@@ -22,6 +21,10 @@ _FIXED_LABELS = {
         "and": " und ",
     },
 }
+
+
+def fixed_labels(lang: str) -> dict[str, str]:
+    return _FIXED_LABELS.get(lang, _FIXED_LABELS["en"])
 
 
 @dataclass(frozen=True)
@@ -55,7 +58,8 @@ def reasons_for(
     shown = []
     for row, from_sources, places in zip(rows.tolist(), similar, largest, strict=True):
         found = _content_terms(profile, row)
-        found += map(_Term, from_sources[places].tolist(), repeat("similar"), fit.sources[places].tolist())
+        sources = zip(from_sources[places].tolist(), fit.sources[places].tolist(), strict=True)
+        found += [_Term(contribution, "similar", source) for contribution, source in sources]
         found += [_Term(float(terms.audience[row]), "audience"), _Term(float(terms.recent[row]), "recent")]
         found = sorted(
             (term for term in found if term.contribution), key=lambda term: -abs(term.contribution)
@@ -85,7 +89,7 @@ def _content_terms(profile: Profile, row: int) -> list[_Term]:
 
 
 def _worded(term: _Term, profile: Profile, labels: dict[str, str], lang: str) -> Reason:
-    index, words = profile.snapshot.index, _FIXED_LABELS.get(lang, _FIXED_LABELS["en"])
+    index, words = profile.snapshot.index, fixed_labels(lang)
     if term.kind == "concept":
         concept = index.concepts[int(term.key)]
         return Reason("concept", labels[concept], term.contribution, concept, term.weight, term.degree)

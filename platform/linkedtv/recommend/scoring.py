@@ -60,7 +60,7 @@ def best_rows(totals: Floats, count: int) -> Numbers:
     else:
         rows = np.arange(len(totals))
     rows = rows[np.argsort(-totals[rows], kind="stable")[:count]]
-    return rows[np.isfinite(totals[rows])]
+    return np.asarray(rows[np.isfinite(totals[rows])], dtype=np.intp)
 
 
 def _weighted_rows(matrix: csr_array, rows: Numbers, weights: Floats) -> Floats:

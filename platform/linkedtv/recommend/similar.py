@@ -11,7 +11,7 @@ from linkedtv.engine import Engine
 from linkedtv.errors import NotFoundError
 from linkedtv.knowledge.concepts import Concepts
 from linkedtv.profiles.contexts import profile_in
-from linkedtv.recommend.explaining import ListReason, largest, scaled
+from linkedtv.recommend.explaining import largest, scaled
 from linkedtv.recommend.facets import matching_rows, vectors_of
 from linkedtv.recommend.index import Index
 from linkedtv.recommend.lists import described, strategy_for
@@ -67,9 +67,7 @@ def _alike(index: Index, likeness: Floats, weights: dict[int, float]) -> Scores:
         def shared(row: int) -> list[Reason]:
             columns, degrees = index.degrees_of(row)
             return [
-                ListReason(
-                    "shared", labels[concept], weight * degree * float(scale[row]), concept, None, degree
-                )
+                Reason("shared", labels[concept], weight * degree * float(scale[row]), concept, None, degree)
                 for column, degree in zip(columns.tolist(), degrees.tolist(), strict=True)
                 if (weight := weights.get(column))
                 for concept in [index.concepts[column]]

@@ -15,7 +15,7 @@ from linkedtv.profiles.stated import Stated
 from linkedtv.recommend.explaining import largest, scaled
 from linkedtv.recommend.model import Floats, Numbers
 from linkedtv.recommend.options import Strategy
-from linkedtv.recommend.reasons import Reason, reasons_for
+from linkedtv.recommend.reasons import Reason, fixed_labels, reasons_for
 from linkedtv.recommend.scoring import Terms, terms_of
 
 Explain = Callable[[Numbers, int, Concepts, str], list[list[Reason]]]
@@ -97,7 +97,7 @@ def _lifr_reasons(
     def reason(place: int, degree: float, contribution: float) -> Reason:
         rule, parts, weight = preferences[place]
         names = [index.concepts[column] for column in parts]
-        label = (" und " if lang == "de" else " and ").join(labels[name] for name in names)
+        label = fixed_labels(lang)["and"].join(labels[name] for name in names)
         if rule:
             return Reason("rule", label, contribution, None, weight, degree, rule)
         return Reason("concept", label, contribution, names[0], weight, degree)

@@ -74,7 +74,8 @@ def test_the_ontology_leads_from_a_class_to_its_mappings_and_lists_what_has_none
     expect(page.locator("section", has_text="DBpedia types mapped here")).to_contain_text("Soccer Player")
     assert_accessible(page)
     (tmp_path / "types.nt").write_text(
-        "<http://dbpedia.org/resource/Odd_one> <http://www.w3.org/1999/02/22-rdf-syntax-ns#type> <http://dbpedia.org/ontology/OddKind> .\n"
+        "<http://dbpedia.org/resource/Odd_one> <http://www.w3.org/1999/02/22-rdf-syntax-ns#type> "
+        "<http://dbpedia.org/ontology/OddKind> .\n"
     )
     run_linkedtv(server.folder, "kb", "import", tmp_path / "types.nt")
     server.api("POST", "/items", about("odd", "Odd_one"))
