@@ -37,7 +37,7 @@ class SpotlightLinker(Linker):
         self._answers = Answers(folder.cache / "live.sqlite", service, settings.live_cache_days)
 
     def link(self, text: str, lang: str | None = None, guidance: Guidance | None = None) -> list[Mention]:
-        lang = lang or language_of(text, None).code
+        lang = lang or language_of(text, None).code.replace("xx", "en")
         question = f"{lang} {text}"
         if (resources := self._answers.get(question) if text.strip() else []) is None:
             try:

@@ -9,7 +9,7 @@ import sys
 from collections.abc import Callable
 from contextlib import ExitStack
 from functools import partial
-from threading import Thread
+from threading import Thread, Timer
 from typing import TYPE_CHECKING
 
 from granian import Granian
@@ -28,6 +28,7 @@ Prepare = Callable[["Engine", str], None]
 """Runs in the worker before the first request, with the server's address."""
 
 _THREADS = 16
+_WARM_AFTER_SECONDS = 2
 
 
 def free_address(host: str, port: int) -> tuple[str, int]:
@@ -73,9 +74,22 @@ def _start_worker(folder: DataFolder, url: str, prepare: Prepare, demo: bool) ->
         write_privately(folder.server_file, json.dumps({"url": url, "token": engine.tokens.local}).encode())
         opened.callback(folder.server_file.unlink, missing_ok=True)
         prepare(engine, url)
+        warming = Timer(_WARM_AFTER_SECONDS, _warm_up, [engine])
+        warming.start()
+        opened.callback(warming.join)
+        opened.callback(warming.cancel)
     except LinkedTVError as error:
         sys.exit(f"Error: {error}")
     return app
+
+
+def _warm_up(engine: "Engine") -> None:
+    """Load the tokenizer and the ontology before an editor waits for them."""
+    from linkedtv.linking.linker import Linker
+
+    engine.concepts.classes()
+    for lang in ("en", "de"):
+        Linker(engine.knowledge).link("Berlin", lang)
 
 
 def _die_with_supervisor() -> None:
