@@ -124,6 +124,8 @@ def test_formats_of_a_graph_and_of_an_iri(server, media_type):
 def test_a_format_that_does_not_suit_the_query_is_refused(server):
     response = requests.get(server.endpoint, {"query": TITLES}, headers={"Accept": "text/turtle"})
     assert (response.status_code, "text/csv" in response.json()["error"]) == (406, True)
+    as_json = requests.get(server.endpoint, {"query": CONSTRUCT}, headers={"Accept": "application/json"})
+    assert titles_in(Graph().parse(data=as_json.text, format="json-ld")) == EXPECTED
     assert requests.get(server.endpoint, {"query": TITLES, "format": "csv"}).text.startswith("title\r\n")
 
 
@@ -191,6 +193,7 @@ def test_the_command_prints_each_format(server):
         ("SELECT * { ?s ?p ?o", "a '{' is not closed"),
         ("SELECT ?s (COUNT(*) AS ?n) { ?s ?p ?o }", "add it to GROUP BY"),
         ("SELECT * { ?s ?p “Köln” }", "typographic quotes"),
+        ("DELETE WHERE { ?s ?p ?o }", "this is an update"),
     ],
 )
 def test_the_command_explains_a_syntax_error(server, tmp_path, text, message):

@@ -15,7 +15,13 @@ TABLE_TYPES = (
     "application/json",
     "application/xml",
 )
-GRAPH_TYPES = ("text/turtle", "application/n-triples", "application/rdf+xml", "application/ld+json")
+GRAPH_TYPES = (
+    "text/turtle",
+    "application/n-triples",
+    "application/rdf+xml",
+    "application/ld+json",
+    "application/json",
+)
 
 
 def is_ours(graph: str | None, base: str) -> bool:

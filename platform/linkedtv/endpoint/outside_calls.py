@@ -9,7 +9,7 @@ from linkedtv.endpoint.syntax import syntax_error, tokens
 from linkedtv.errors import ForbiddenError
 
 _KEYWORD = re.compile(
-    r"(?P<keyword>service|load)(?:(?P<gap>\s*)(?:silent)?(?P<target>\s*<https?://(?P<host>[\w.:\[\]-]+)[/>]))?",
+    r"(?P<keyword>service|load)(?:(?P<gap>\s*+)(?:silent)?(?P<target>\s*<https?://(?P<host>[\w.:\[\]-]+)[/>]))?",
     re.IGNORECASE | re.ASCII,
 )
 _INTO = re.compile(r"(?<=[>\s])into(?=\s+graph)", re.IGNORECASE | re.ASCII)

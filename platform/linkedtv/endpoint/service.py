@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager
+from functools import partial
 from typing import cast
 
 from pydantic import Field
@@ -66,7 +67,10 @@ class Endpoint:
         pool = self._staff if caller.role in ("editor", "analyst", "admin") else self._public
         with pool.turn():
             job = QueryJob(question, visible_graphs(self._engine, caller))
-            return cast(Answer, _run(pool, self._checkpoints.reading, job))
+            reading = partial(
+                self._checkpoints.reading, public=caller.role in ("anonymous", "player", "tracker")
+            )
+            return cast(Answer, _run(pool, reading, job))
 
     def dump(self, job: DumpJob) -> Answer:
         with self._staff.turn():

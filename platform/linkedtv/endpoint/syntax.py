@@ -21,7 +21,7 @@ _TOKEN = re.compile(
             |'(?:[^'\\\r\n]++|\\.)*+'|"(?:[^"\\\r\n]++|\\.)*+"|@[a-zA-Z-]+)
         |(?P<iri><[^<>"{}|^`\x00-\x20]*+>)
         |(?P<variable>[?$]\w+)
-        |(?P<name>(?:[^\W\d][\w-]*+(?:\.++[\w-]++)*+)?:(?:[\w:%-]|\\.|\.++(?=[\w:%\\-]))*+)
+        |(?P<name>(?:(?<![.-])[^\W\d][\w-]*+(?:\.++[\w-]++)*+)?:(?:[\w:%-]|\\.|\.++(?=[\w:%\\-]))*+)
         |(?P<word>[^\W\d]\w*)
         |(?P<mark>[{};])""",
     re.VERBOSE,
@@ -114,8 +114,12 @@ def syntax_error(text: str, error: SyntaxError, hidden: str = "") -> InputError:
 
 
 def _guess(text: str, expected: str) -> str:
-    marks = [token.text for token in tokens(text) if token.kind == "mark"]
-    if unclosed := marks.count("{") - marks.count("}"):
+    found = [token.text for token in tokens(text)]
+    if not found:
+        return "the query is empty"
+    if "CONSTRUCT" in expected and {"INSERT", "DELETE", "DROP", "CLEAR"}.intersection(found):
+        return "this is an update, not a query; an admin can POST it to /sparql as `update`"
+    if unclosed := found.count("{") - found.count("}"):
         return "a '{' is not closed; add a '}'" if unclosed > 0 else "a '}' has no '{'; remove it"
     if re.search("[“”‘’\u00a0]", text):
         return "the SPARQL is not valid; replace typographic quotes and no-break spaces with plain ones"

@@ -28,7 +28,7 @@ def try_write(scratch: Path, job: UpdateJob | GraphJob, limits: Limits) -> list[
     after.backup(scratch / "before")
     before = Store.read_only(str(scratch / "before"))
     suspects = _update(after, job, limits) if isinstance(job, UpdateJob) else _write_graph(after, job)
-    edits = [_edit(before, after, graph, quads) for graph, quads in suspects.items()]
+    edits = [_edit(before, after, graph, quads, job.base) for graph, quads in suspects.items()]
     if sum(len(line) for edit in edits for line in (*edit.added, *edit.removed)) > limits.result_bytes:
         raise TooLargeError(
             f"the write changes more than {limits.result_bytes:,} bytes of triples; send it in parts"
@@ -108,13 +108,17 @@ def _by_graph(quads: Iterable[Quad]) -> Suspects:
     return {graph: None if any(map(_has_blank, found)) else found for graph, found in listed.items()}
 
 
-def _edit(before: Store, after: Store, graph: str | None, suspects: list[Quad] | None) -> GraphEdit:
+def _edit(
+    before: Store, after: Store, graph: str | None, suspects: list[Quad] | None, base: str
+) -> GraphEdit:
     node = graph_node(graph)
+    edit = GraphEdit(graph, before.contains_named_graph(node), after.contains_named_graph(node))
+    if not edit.exists and not is_ours(graph, base):
+        return edit
     if suspects is None:
         changed = list(_differences(before, after, node))
     else:
         changed = [quad for quad in dict.fromkeys(suspects) if (quad in before) != (quad in after)]
-    edit = GraphEdit(graph, before.contains_named_graph(node), after.contains_named_graph(node))
     if any(isinstance(quad.object, Triple) for quad in changed):
         raise InputError(
             "triple terms and reified triples, << >>, are not supported; name the statement by an IRI"

@@ -82,8 +82,10 @@ def main(connection: Connection, memory_bytes: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     # A core file would hold viewers' data.
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    # The store starts a thread for each core, and their stacks count although they are hardly used.
+    allowed = memory_bytes + (os.cpu_count() or 1) * _STACK_BYTES
     with suppress(ValueError):  # The system's own limit is lower.
-        resource.setrlimit(resource.RLIMIT_DATA, (memory_bytes, memory_bytes))
+        resource.setrlimit(resource.RLIMIT_DATA, (allowed, allowed))
     threading.stack_size(_STACK_BYTES)
     reader = _Reader()
     with suppress(EOFError, ConnectionError):

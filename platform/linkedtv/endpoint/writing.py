@@ -93,7 +93,11 @@ def _as_change(edits: list[GraphEdit]) -> Change:
             graph = iri(edit.graph)
             if edit.cleared:
                 change.drop(graph)
-            change.run(Query(f"CREATE SILENT GRAPH {graph}")).remove(graph, removed).add(graph, added)
+            if not added:
+                change.run(Query(f"CREATE SILENT GRAPH {graph}"))
+            if removed:
+                change.remove(graph, removed)
+            change.add(graph, added)
     return change
 
 

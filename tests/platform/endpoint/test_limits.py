@@ -8,7 +8,7 @@ from threading import Event, Thread
 import pytest
 
 from api_client import about
-from linkedtv.endpoint.checkpoints import discard_checkpoints
+from linkedtv.endpoint.checkpoints import Checkpoints, discard_checkpoints
 from linkedtv.graph.store import Change
 from linkedtv.graph.terms import iri, triple
 from sparql_client import RUNAWAY, SparqlClient
@@ -174,6 +174,8 @@ def test_one_checkpoint_serves_until_a_write_and_leftovers_go(engine):
     assert not sparql.holds("<item/news> ?p ?o", "")
     assert list(folder.iterdir()) == [first]
     sparql("POST", "/items", about("news", "Germany"))
-    assert sparql.holds("<item/news> ?p ?o")
+    assert sparql.holds("<item/news> ?p ?o", "")
+    engine.feature(Checkpoints).sweep()
+    wait_for(lambda: not first.exists())
     (second,) = folder.iterdir()
     assert second != first

@@ -181,6 +181,8 @@ def test_the_reported_edits_are_what_the_update_does(tmp_path_factory, operation
     expected.update(f"{start} ; {' ; '.join(operations)}")
     patched.update(start)
     for edit in try_write(path, UpdateJob(text, "urn:base/"), Limits(1, 0, 10**6)):
+        if not edit.exists:
+            patched.update(f"DROP GRAPH <{edit.graph}>")
         for verb, lines in (("DELETE", edit.removed), ("INSERT", edit.added)):
             triples = " ".join(lines)
             quads = f"GRAPH <{edit.graph}> {{ {triples} }}" if edit.graph else triples

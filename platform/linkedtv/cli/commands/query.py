@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -46,7 +47,7 @@ def _read(query_or_file: str) -> tuple[str, str]:
     from linkedtv.content.readers.source import Source
 
     if query_or_file == "-":
-        source = Source("standard input", click.get_binary_stream("stdin").read())
+        source = Source("standard input", sys.stdin.buffer.read())
     elif not _QUERY.search(query_or_file):
         source = Source.from_path(Path(query_or_file))
     else:
