@@ -30,9 +30,11 @@ def sample_viewers() -> list[dict[str, Any]]:
     return list(json.loads(_source("viewers.json").data))
 
 
-def sample_items() -> list[Item]:
+def _bulletins(*, draft: bool) -> list[Item]:
     items = []
     for bulletin in json.loads(_source("bulletins.json").data):
+        if bulletin.get("draft", False) != draft:
+            continue
         options = ReadOptions(
             chapters=_source(bulletin["chapters"]),
             id=bulletin["id"],
@@ -40,14 +42,19 @@ def sample_items() -> list[Item]:
             lang=bulletin["lang"],
         )
         items += read_items(_source(bulletin["subtitles"]), options).items
-    return items + read_items(_source("articles.jsonl")).items
+    return [item.model_copy(update={"draft": draft}) for item in items]
+
+
+def sample_items() -> list[Item]:
+    """Those that are published."""
+    return _bulletins(draft=False) + read_items(_source("articles.jsonl")).items
 
 
 def load_samples(engine: Engine) -> None:
     now, items = datetime.now(UTC).replace(microsecond=0), sample_items()
     for place, item in enumerate(items):
         item.published = now - timedelta(days=_HISTORY_DAYS, hours=3 * place)
-    engine.library.add(items)
+    engine.library.add(items + _bulletins(draft=True))
     starts = {str(chapter.id): chapter.start for item in items for chapter in item.chapters}
     engine.recorder.record(
         [event for viewer in sample_viewers() for event in _history(viewer, starts, now)], consented=True

@@ -67,7 +67,9 @@ def limited_fetch(settings: FetchSettings, most: int) -> Callable[[str], Source]
 
     def fetch_next(url: str) -> Source:
         if next(turns, None) is None:
-            raise TooLargeError(f"the limit of {most} fetches is used up; raise --max-fetches")
+            raise TooLargeError(
+                f"the limit of {most} fetches is used up; `linkedtv import --max-fetches` allows more"
+            )
         return fetch(url, settings)
 
     return fetch_next

@@ -21,10 +21,14 @@ def undo(revising: Revising, before: Document, after: Document) -> None:
     else:
         _restore_fields(revising, before, after)
     texts, parts = before.texts(), revising.document.parts
+    decided_since = {entity for _, entity, _ in _stances(after) ^ _stances(now)} if rechaptered else set()
     for part_id in before.parts:
         if rechaptered and part_id not in parts:
             continue
         for entity, old, new in _changed_notes(before, after, part_id):
+            if entity in decided_since:
+                # That decision has followed its text, and stands.
+                continue
             target = surviving_id(revising.document, part_id)
             stored = next((note for note in now.annotations.get(target, []) if note.entity == entity), None)
             if _stance(stored) == _stance(new):
@@ -97,6 +101,11 @@ def _changed_notes(
 def _stance(note: Annotation | None) -> object:
     """What people said. The linker's figures and the spans change by themselves."""
     return (note.degree, note.rejected, note.maker) if note and note.maker != "linker" else None
+
+
+def _stances(document: Document) -> set[tuple[str, str, object]]:
+    notes = ((part_id, note) for part_id, found in document.annotations.items() for note in found)
+    return {(part_id, note.entity, stance) for part_id, note in notes if (stance := _stance(note))}
 
 
 def _decided(*notes: Annotation | None) -> bool:

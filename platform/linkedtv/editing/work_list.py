@@ -3,6 +3,7 @@
 import heapq
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from itertools import islice
 from typing import Literal, NamedTuple
 
 from linkedtv.content.document import Document
@@ -10,6 +11,7 @@ from linkedtv.engine import Engine
 from linkedtv.graph.queries import query
 from linkedtv.graph.terms import Term, address_of, iris
 from linkedtv.graph.vocabulary import GRAPH, LTV
+from linkedtv.knowledge.concepts import Suggestion
 
 Status = Literal["draft", "published"]
 
@@ -59,6 +61,23 @@ class WorkList:
         if status:
             entries = [entry for entry in entries if entry.is_published == (status == "published")]
         return Programmes(len(entries), self._counted(heapq.nsmallest(skip + top, entries)[skip:]))
+
+    def suggest_published(self, words: str, top: int) -> list[Suggestion]:
+        """Chapters and items by words of their title, the latest imports first."""
+        wanted = words.casefold().split()
+        cards = filter(None, reversed(self._engine.snapshots.current.index.cards))
+        matches = (
+            Suggestion(
+                card.id, card.title, "item", description=card.programme and self._title(card.programme)
+            )
+            for card in cards
+            if card.title and card.kind != "entity" and all(map(card.title.casefold().__contains__, wanted))
+        )
+        self._load()
+        return list(islice(matches, top))
+
+    def _title(self, item_id: str) -> str | None:
+        return entry.title if (entry := self._entries.get(item_id)) else None
 
     def _load(self) -> None:
         engine = self._engine

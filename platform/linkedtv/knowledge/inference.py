@@ -87,18 +87,20 @@ class Inference:
         It also derives again what is stored for the entities listed: this one, and those that take its topics.
         """
         subject = iri(entity)
-        change = Change().forget(GRAPH.curation, [subject]).add(GRAPH.curation, curated)
+        change = Change().remove(GRAPH.curation, self._statements(subject, GRAPH.curation))
+        change.add(GRAPH.curation, curated)
         heirs = [row[0] for row in self._store.select(query("content/topic-heirs.rq", entity=subject))]
         stored = self._store.select(query("knowledge/with-reach.rq", entity=iris([entity, *heirs])))
         affected = [row[0] for row in stored]
         try:
             with self.workbench() as workbench:
                 workbench.restate(entity, self._statements(subject, GRAPH.ontology, GRAPH.mappings) + curated)
-                change.run(query("content/forget-reach.ru", entity=iris(affected)))
+                outdated = self._store.construct(query("content/stored-reach.rq", entity=iris(affected)))
+                change.remove(GRAPH.inferred, outdated)
                 for name, degrees in workbench.reach(affected).items():
                     change.add(GRAPH.inferred, _reach_triples(name, degrees))
                 if self._store.described(GRAPH.facts, [subject]):
-                    change.forget(GRAPH.inferred, [subject])
+                    change.remove(GRAPH.inferred, self._statements(subject, GRAPH.inferred))
                     change.add(GRAPH.inferred, _typing_triples(entity, workbench.typings([entity])[entity]))
             yield change, affected
         finally:

@@ -30,8 +30,8 @@ def test_annotations_and_nif_point_at_the_words_and_leave_out_rejections(api):
         Graph()
         .parse(data=api("GET", "/exports/show", format="nif"))
         .query(
-            "SELECT * { ?phrase nif:anchorOf ?words ; nif:beginIndex ?start ; nif:endIndex ?end ; itsrdf:taIdentRef ?entity ;"
-            " nif:referenceContext/nif:isString ?text }"
+            "SELECT * { ?phrase nif:anchorOf ?words ; nif:beginIndex ?start ; nif:endIndex ?end ;"
+            " itsrdf:taIdentRef ?entity ; nif:referenceContext/nif:isString ?text }"
         )
     )
     assert all(row.text[int(row.start) : int(row.end)] == str(row.words) for row in rows)

@@ -1,6 +1,8 @@
 from api_client import DBR, LUMO, about
 from editing_desk import BAYERN, MERKEL, PARIS
-from linkedtv.graph.vocabulary import DBO, GRAPH, PUBLIC_GRAPHS
+from linkedtv.graph.vocabulary import DBO, GRAPH, LUMOX, PUBLIC_GRAPHS
+
+ENERGY = LUMOX.address + "Energy"
 
 
 def linked(api, text):
@@ -62,14 +64,12 @@ def test_a_correction_reaches_the_index_and_equals_deriving_everything_again(api
     correction = {
         "entity": MERKEL,
         "types": ["dbo:Scientist"],
-        "topics": [LUMO + "Energy"],
+        "topics": [ENERGY],
         "unrelated": [topic],
     }
     api("PUT", "/editing/corrections", correction)
     assert [kind["iri"] for kind in ada.notes("politics")[MERKEL]["types"]] == [DBO.address + "Scientist"]
-    assert LUMO + "Energy" in concepts_of(api, "other") & concepts_of(api, "politics") & concepts_of(
-        api, "show"
-    )
+    assert ENERGY in concepts_of(api, "other") & concepts_of(api, "politics") & concepts_of(api, "show")
     assert topic not in concepts_of(api, "other")
 
     patched = set(api.engine.store.triples(GRAPH.inferred))
@@ -83,8 +83,8 @@ def test_corrections_by_two_editors_merge_unless_both_change_the_type(api):
     def put(**fields):
         return api.send("PUT", "/editing/corrections", {"entity": MERKEL, "was": {}} | fields)
 
-    assert put(topics=[LUMO + "Energy"]).json["types"], "a topic must not cost the entity its types"
-    assert put(unrelated=[LUMO + "Politics"]).json["topics"] == [LUMO + "Energy"]
+    assert put(topics=[ENERGY]).json["types"], "a topic must not cost the entity its types"
+    assert put(unrelated=[LUMO + "Politics"]).json["topics"] == [ENERGY]
     assert put(types=["dbo:Scientist"]).json["conflict"]["yours"] == [DBO.address + "Scientist"]
     assert "no DBpedia class" in put(types=["dbo:Nonsense"]).json["error"]
     assert "no class" in put(topics=[DBR + "Paris"]).json["error"]

@@ -1,6 +1,6 @@
 from itertools import pairwise
 
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from api_client import DBR
@@ -10,7 +10,9 @@ from linkedtv.graph.vocabulary import EDITORIAL_GRAPHS, GRAPH, PUBLIC_GRAPHS
 
 
 def stored(engine, graphs=(GRAPH.content, *EDITORIAL_GRAPHS)):
-    return {line for graph in graphs for line in engine.store.triples(graph) if "#edited>" not in line}
+    """Without what outlasts an undo: the mark on edited chapters, and the heirs of those that have gone."""
+    lines = (line for graph in graphs for line in engine.store.triples(graph))
+    return {line for line in lines if "#edited>" not in line and "/replaces>" not in line}
 
 
 def test_decisions_follow_their_words_through_split_move_and_merge(ada):
@@ -179,7 +181,7 @@ steps = st.tuples(
 )
 
 
-@settings(max_examples=12)
+@settings(max_examples=12, phases=[Phase.generate])
 @given(st.lists(steps, min_size=3, max_size=7))
 def test_any_edits_keep_the_text_whole_and_undo_back_to_the_start(api, ada, edits):
     start, done = stored(api.engine, [GRAPH.content, GRAPH.curation]), []

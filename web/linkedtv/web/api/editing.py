@@ -139,3 +139,9 @@ def suggest_topics_to_editors(engine: Engine, params: SuggestOptions) -> Suggest
     """Complete the name of a topic."""
     found = engine.concepts.suggest(params.q, params.lang[:2], 10 * params.top)
     return Suggestions([suggestion for suggestion in found if suggestion.kind == "topic"][: params.top])
+
+
+@route("GET", "/editing/published", EDITORS)
+def suggest_published(engine: Engine, params: SuggestOptions) -> Suggestions:
+    """Complete the title of a published chapter or item. `concept` holds its id."""
+    return Suggestions(engine.feature(WorkList).suggest_published(params.q, params.top))
