@@ -71,7 +71,11 @@ def _run_section(store: Store, job: UpdateJob, limits: Limits) -> Suspects:
 
 def _write_graph(store: Store, job: GraphJob) -> Suspects:
     graph = graph_node(job.graph)
-    quads = [Quad(*triple, graph) for payload in job.payloads for triple in _triples(payload, job)]
+    quads = [
+        Quad(triple.subject, triple.predicate, triple.object, graph)
+        for payload in job.payloads
+        for triple in _triples(payload, job)
+    ]
     if job.action == "drop":
         require_graph(store, graph)
     if job.action != "add":

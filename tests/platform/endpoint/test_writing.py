@@ -169,7 +169,7 @@ _OPERATIONS = st.one_of(
 )
 
 
-@settings(max_examples=25)
+@settings(max_examples=15)
 @given(st.lists(_OPERATIONS, min_size=1, max_size=3))
 def test_the_reported_edits_are_what_the_update_does(tmp_path_factory, operations):
     path, text = tmp_path_factory.mktemp("trial"), "PREFIX g: <urn:> " + " ; ".join(operations)

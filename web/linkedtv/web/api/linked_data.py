@@ -61,7 +61,7 @@ def _page(address: str, quads: list[Quad]) -> str:
     for quad in quads:
         nodes[_shown(quad.subject)][_shown(quad.predicate)].append(_shown(quad.object))
     own = _shown(NamedNode(address))
-    titles = nodes.get(own, {}).get(_shown(NamedNode(address_of(MA.title))), [own])
+    titles = (own in nodes and nodes[own].get(_shown(NamedNode(address_of(MA.title))))) or [own]
     return render_template(
         "linked_data/resource.html",
         address=address,
