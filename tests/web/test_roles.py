@@ -21,15 +21,16 @@ EVERYONE = " ".join(ROLES)
 # The first pattern that fits counts. A route that fits none is for admins alone.
 WHO_MAY = {
     r"POST /backups": "",
-    r"POST /viewers/<viewer_id>/tokens": "player admin",
+    r"POST /viewers/<viewer_id>/(tokens|links)": "player admin",
     r"\w+ /viewers/<viewer_id>(/.*)?": "viewer player admin",
     r"GET /viewers|POST /recommendations": "player admin",
     r"POST /events": "viewer player admin",
     r"POST /(sign-in|tracker/pair)": EVERYONE,
     r"\w+ /tracker(/attention)?": "tracker admin",
-    r"GET /(concepts|topics|similar/.*|items/<path:item_id>)": EVERYONE,
-    r"(POST|PUT|PATCH|DELETE) /(items(/.*)?|annotate|relink)": "editor admin",
-    r"GET /(evaluation|experiments(/.*)?)": "analyst admin",
+    r"GET /(bags|concepts|topics|(items|similar|enrichments|exports)/<path:\w+>)": EVERYONE,
+    r"\w+ /(editing|items|enrichments|annotate|relink)(/.*)?": "editor admin",
+    r"GET /(audience/.*|vocabularies)": "editor analyst admin",
+    r"GET /(evaluation|experiments|interest-table|interest-rules)(/.*)?": "analyst admin",
 }
 
 
@@ -75,7 +76,9 @@ def token_of(api, role):
 
 
 def assert_refused(response, role):
-    assert response.status_code == (401 if role == "anonymous" else 403), (role, response.text)
+    assert response.status_code == (401 if role == "anonymous" else 403), (
+        f"WHO_MAY keeps {role} out: {response.text}"
+    )
 
 
 def assert_no_leak(response, role):
@@ -90,7 +93,7 @@ def test_exactly_the_stated_roles_get_in(api, route):
     for role in ROLES:
         admitted = role in allowed_roles(route)
         harmless = route.method == "GET" or not admitted
-        values = {"item_id": "draft"} if harmless else {}
+        values = {"item_id": "draft", "part_id": "draft"} if harmless else {}
         body = {"path": "nowhere"} if route.method != "GET" else None
         response = api.send(route.method, path_of(route, viewer_id="me", **values), body, token_of(api, role))
         if admitted:

@@ -78,7 +78,7 @@ def _likeness(quads: Description, valued: set[str]) -> Hashable:
 def _kind(quad: pyoxigraph.Quad) -> Hashable:
     if isinstance(quad.object, pyoxigraph.Literal) and isinstance(literal := _term(quad), Literal):
         return literal.datatype, literal.ill_typed
-    return type(quad.object)
+    return type(quad.object).__name__
 
 
 def _targets(store: EmbeddedStore, shapes: Graph) -> Iterator[Description]:

@@ -32,7 +32,7 @@ def list_viewers(session: Session) -> None:
 @click.option("--sensitive/--no-sensitive", default=None, help="Learn health, religion, sexuality and party.")
 @click.option("--paused/--no-paused", default=None, help="Refuse events for now.")
 @click.pass_obj
-def consent(session: Session, viewer: str, **answers: bool | None) -> None:
+def consent(session: Session, /, viewer: str, **answers: bool | None) -> None:
     """Show what a viewer agrees to, after recording the answers given."""
     if any(answer is not None for answer in answers.values()):
         session.api.call("PUT", viewer_path(viewer, "/consent"), answers)
