@@ -26,7 +26,7 @@ def report_page(evaluation: Evaluation) -> str:
         files("linkedtv.evaluation").joinpath("report.html").read_text("utf-8"), autoescape=True
     )
     headers, rows = evaluation.table()
-    return template.render(evaluation=evaluation, headers=headers, rows=rows, plots=plots)
+    return str(template.render(evaluation=evaluation, headers=headers, rows=rows, plots=plots))
 
 
 def _bars(evaluation: Evaluation, names: list[str]) -> str:

@@ -18,7 +18,7 @@ _SENSITIVE_MEDIA_TOPICS = {
 
 def given_mappings(offered: Iterable[Statement], knowledge: KnowledgeBase) -> Links:
     """The classes of each entity or DBpedia class. A Wikidata id becomes its DBpedia entity, where one is known."""
-    mappings = defaultdict(set)
+    mappings: defaultdict[Term, set[Term]] = defaultdict(set)
     for source, classes in links_of(offered, LTV.mapsTo).items():
         mappings[source if _is_type(source) else iri(knowledge.canonical(address_of(source)))] |= classes
     return mappings

@@ -40,7 +40,7 @@ from linkedtv.evaluation.results import Evaluation, StrategyResult
 )
 @format_option("table", "json")
 @click.pass_obj
-def command(session: Session, report: Path | None, output: str, **plan: Any) -> None:
+def command(session: Session, /, report: Path | None, output: str, **plan: Any) -> None:
     """Replay the history, and measure the strategies beside baselines."""
     found = session.api.get("/evaluation", **plan)
     evaluation = Evaluation(

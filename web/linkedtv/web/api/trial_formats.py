@@ -12,8 +12,8 @@ from linkedtv.events.gain import GainMessage, receive
 from linkedtv.events.recorder import EventCounts
 from linkedtv.lifr.importing import KrssImport, import_krss
 from linkedtv.lifr.plain_profile import PlainProfile, plain_profile
+from linkedtv.recommend.options import Wording
 from linkedtv.records import Record
-from linkedtv.web.api.profiles import Wording
 from linkedtv.web.callers import FOR_VIEWER, require_viewer
 from linkedtv.web.routes import MEGABYTE, Route, route
 
