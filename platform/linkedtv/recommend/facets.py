@@ -15,7 +15,7 @@ from linkedtv.recommend.options import Filters
 View = TypeVar("View")
 
 
-def _once_per_index(build: Callable[[Index], View]) -> Callable[[Index], View]:
+def once_per_index(build: Callable[[Index], View]) -> Callable[[Index], View]:
     built: WeakKeyDictionary[Index, View] = WeakKeyDictionary()
 
     @wraps(build)
@@ -34,7 +34,7 @@ class Vectors(NamedTuple):
     scale: Floats
 
 
-@_once_per_index
+@once_per_index
 def vectors_of(index: Index) -> Vectors:
     catalogue = index.catalogue
     counts = catalogue.items_per_concept
@@ -42,8 +42,8 @@ def vectors_of(index: Index) -> Vectors:
     return Vectors(rarity, 1 / np.maximum(np.sqrt(index.degrees.power(2) @ rarity**2), 1e-9))
 
 
-@_once_per_index
-def _rows_by_facet(index: Index) -> dict[tuple[str, str | None], Numbers]:
+@once_per_index
+def rows_by_facet(index: Index) -> dict[tuple[str, str | None], Numbers]:
     rows = defaultdict(list)
     for row, card in enumerate(index.cards):
         if card:
@@ -59,7 +59,7 @@ def matching_rows(index: Index, filters: Filters, among: Numbers | None = None) 
     """Those of `among` that pass the filters. None stands for all rows."""
     for facet, values in (("kind", filters.kind), ("language", filters.language)):
         if values:
-            known, nothing = _rows_by_facet(index), np.empty(0, np.intp)
+            known, nothing = rows_by_facet(index), np.empty(0, np.intp)
             rows = np.concatenate([known.get((facet, value), nothing) for value in values])
             among = rows if among is None else among[np.isin(among, rows, kind="table")]
     return among

@@ -1,0 +1,59 @@
+"""Count results by kind, language and topic."""
+
+import numpy as np
+
+from linkedtv.knowledge.concepts import Concepts
+from linkedtv.recommend.facets import once_per_index, rows_by_facet
+from linkedtv.recommend.index import Index
+from linkedtv.recommend.model import Floats, Numbers
+from linkedtv.search.matching import LEAST_DEGREE
+from linkedtv.search.results import FacetValue
+
+_SHOWN = 8
+_TOPIC_SAMPLE = 200
+
+
+def rows_under(index: Index, concept: str) -> Numbers:
+    if (column := index.column_of.get(concept)) is None:
+        return np.empty(0, np.intp)
+    matrix = index.by_concept
+    span = slice(*matrix.indptr[column : column + 2])
+    return np.asarray(matrix.indices[span][matrix.data[span] >= LEAST_DEGREE])
+
+
+def facets_of(index: Index, rows: Numbers, concepts: Concepts, lang: str) -> dict[str, list[FacetValue]]:
+    """Each count is the number of these rows that the value, as a filter, would leave."""
+    found = np.zeros(len(index.items), dtype=bool)
+    found[rows] = True
+    facets: dict[str, list[FacetValue]] = {"kind": [], "language": [], "topic": []}
+    for (facet, value), members in rows_by_facet(index).items():
+        if value and (facet == "kind" or "-" not in value):
+            facets[facet].append(FacetValue(value, value, int(np.count_nonzero(found[members]))))
+    for topic, label in concepts.labels(_common_topics(index, rows, concepts), lang).items():
+        facets["topic"].append(
+            FacetValue(topic, label, int(np.count_nonzero(found[rows_under(index, topic)])))
+        )
+    return {
+        facet: sorted((one for one in values if one.count), key=lambda one: (-one.count, one.label))[:_SHOWN]
+        for facet, values in facets.items()
+    }
+
+
+def _common_topics(index: Index, rows: Numbers, concepts: Concepts) -> list[str]:
+    """Chosen from a sample, which is enough to tell which are worth counting."""
+    classes = concepts.classes()
+    sample = index.degrees[rows[:: len(rows) // _TOPIC_SAMPLE + 1]]
+    columns, counts = np.unique(sample.indices[sample.data >= LEAST_DEGREE], return_counts=True)
+    names = (index.concepts[column] for column in columns[np.argsort(-counts, kind="stable")].tolist())
+    return [name for name in names if name in classes and classes[name].is_topic][:_SHOWN]
+
+
+@once_per_index
+def lengths_of(index: Index) -> Floats:
+    """Seconds by row, for chapters and their programmes; NaN where it is not known."""
+    lengths = np.full(len(index.items), np.nan)
+    for programme, chapters in index.chapters_of.items():
+        for row in chapters:
+            if end := (card := index.card(row)).end:
+                lengths[row], lengths[programme] = end - (card.start or 0), np.fmax(lengths[programme], end)
+    return lengths

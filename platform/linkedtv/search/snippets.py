@@ -1,0 +1,40 @@
+"""The stretch of a text that shows best why it was found. It stays plain text, with offsets."""
+
+from collections.abc import Set
+
+from linkedtv.search.results import Snippet
+from linkedtv.search.words import analyzer_for
+
+LENGTH = 220
+_LEAD = 50
+_MOST_READ = 200_000
+_MOST_MARKS = 200
+
+
+def snippet_of(text: str, lang: str | None, stems: Set[str]) -> tuple[Snippet, int | None]:
+    """Also the offset in `text` of the first marked word."""
+    found = _occurrences(text[:_MOST_READ], lang, stems)
+
+    def variety(place: int) -> int:
+        return len(
+            {stem for _, end, stem in found[place : place + 20] if end < found[place][0] + LENGTH - _LEAD}
+        )
+
+    anchor = found[max(range(len(found)), key=variety)][0] if found else None
+    start = 0 if anchor is None or anchor <= _LEAD else text.find(" ", anchor - _LEAD, anchor) + 1 or anchor
+    end = start + LENGTH
+    if end < len(text) and (space := text.rfind(" ", end - _LEAD, end)) > 0:
+        end = space
+    before, after = "… " * (start > 0), " …" * (end < len(text))
+    shift = len(before) - start
+    marks = [(first + shift, last + shift) for first, last, _ in found if start <= first and last <= end]
+    return Snippet(before + text[start:end] + after, marks), anchor
+
+
+def _occurrences(text: str, lang: str | None, stems: Set[str]) -> list[tuple[int, int, str]]:
+    analyzer = analyzer_for(lang)
+    if not (places := [place for place, stem in enumerate(analyzer.analyze(text)) if stem in stems]):
+        return []
+    tokens = analyzer.pre_tokenize(text).tokens
+    marked = (tokens[place] for place in places[:_MOST_MARKS])
+    return [(token.char_offset_from, token.char_offset_to, token.text) for token in marked]
