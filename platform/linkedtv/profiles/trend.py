@@ -24,7 +24,8 @@ def trend_of(engine: Engine, viewer: Viewer) -> Trend:
     """An item counts from the viewer's last reaction to it, and a statement from when it was last made."""
     sources, snapshot = engine.profiles.sources(viewer), engine.snapshots.current
     interests, stated = sources.interests, sources.stated
-    dates = _spread([entry.time for entry in (*interests.values(), *stated.statements.values())])
+    times = [entry.time for entry in (*interests.values(), *stated.statements.values())]
+    dates = _spread(times + [search.time for search in stated.searches])
     shares = []
     for date in dates:
         earlier = {item: interest for item, interest in interests.items() if interest.time <= date}
@@ -33,7 +34,9 @@ def trend_of(engine: Engine, viewer: Viewer) -> Trend:
             for concept, statement in stated.statements.items()
             if statement.time <= date or statement.state == "removed"
         }
-        profile = learn(earlier, replace(stated, statements=statements), snapshot, viewer.consent.sensitive)
+        searches = tuple(search for search in stated.searches if search.time <= date)
+        said = replace(stated, statements=statements, searches=searches)
+        profile = learn(earlier, said, snapshot, viewer.consent.sensitive)
         shares.append(_shares(engine, profile))
     lines = {topic: [at.get(topic, 0.0) for at in shares] for topic in sorted(set().union(*shares))}
     return Trend(dates, dict(sorted(lines.items(), key=lambda line: -sum(map(abs, line[1])))))

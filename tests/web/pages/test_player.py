@@ -9,6 +9,7 @@ from pathlib import Path
 from threading import Thread
 from urllib.parse import quote, urlsplit
 
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 from werkzeug.serving import make_server
@@ -143,6 +144,20 @@ def test_media_plays_with_subtitles_and_entities_and_markup_stays_text(visit, se
     expect(page.locator("#caption")).to_have_text(lines[1])
 
 
+def test_a_video_gets_its_subtitles_as_plain_text(visit, server, site):
+    cv2 = pytest.importorskip("cv2")
+    film = cv2.VideoWriter(str(site[0] / "film.webm"), cv2.VideoWriter.fourcc(*"VP80"), 1, (320, 180))
+    for shade in range(4):
+        film.write(np.full((180, 320, 3), 40 * shade, np.uint8))
+    film.release()
+    cues = [{"start": 1, "end": 3, "text": MARKUP + " &amp;"}]
+    server.api("POST", "/items", {"id": "film", "media": f"{site[1]}/film.webm", "cues": cues})
+    page = visit("/watch/film?t=2")
+    expect(page.locator("#stage.picture")).to_be_visible()
+    shown = page.evaluate("[media.currentTime, media.textTracks[0].cues[0].getCueAsHTML().textContent]")
+    assert shown == [2, cues[0]["text"]]
+
+
 def test_an_article_is_read_and_rated(visit, server):
     server.api("PUT", "/viewers/reader/consent", {"tracking": True})
     page = visit("/watch/eu-guarantees", viewer="reader")
@@ -173,6 +188,7 @@ def test_the_script_follows_a_video_on_another_origin_until_the_tab_closes(embed
     page = embedded("visitor", tracking=True)
     page.click("#like")
     page.evaluate("window.video = document.querySelector('video'); video.currentTime = 40; video.play()")
+    page.wait_for_function("video.currentTime > 40.6")
     for change, action in (
         ("video.currentTime = 100; video.currentTime = 240", "seek+"),
         ("video.currentTime = 230", "seek-"),

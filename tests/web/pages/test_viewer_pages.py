@@ -113,7 +113,7 @@ def test_a_new_viewer_comes_by_link_picks_topics_and_gets_a_list(visit, server):
     assert_accessible(page)
     title = listed(page).first.inner_text()
     button(first, "Not interested").click()
-    expect(page.locator("#recommended")).not_to_contain_text(title)
+    expect(listed(page).filter(has_text=title)).to_have_count(0)
     personal = listed(page).all_inner_texts()
     page.get_by_label("Personalization").press("Home")
     expect(listed(page)).not_to_have_text(personal)

@@ -26,6 +26,7 @@ blueprint = Blueprint("profile", __name__)
 
 LEADING = 20
 EVIDENCE_SHOWN = 20
+BARS = 7
 TREND_LINES = 4
 
 
@@ -39,6 +40,7 @@ def show() -> str:
     everything = "all" in request.args
     shown = described.preferences if everything else _leading(described)
     clusters, wanted = clusters_of(engine, described.preferences, lang), {entry.concept for entry in shown}
+    weightiest = sorted(clusters, key=lambda cluster: -cluster.liking - cluster.disliking)[:BARS]
     groups = [
         replace(cluster, preferences=[entry for entry in cluster.preferences if entry.concept in wanted])
         for cluster in clusters
@@ -47,7 +49,7 @@ def show() -> str:
         "viewer/profile.html",
         viewer=viewer,
         profile=described,
-        clusters=clusters,
+        drawn=[cluster for cluster in clusters if cluster in weightiest],
         groups=[group for group in groups if group.preferences],
         held_back=len(described.preferences) - len(shown),
         everything=everything,

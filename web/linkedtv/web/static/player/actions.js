@@ -12,7 +12,7 @@ export function observe(media, emit, starts = [], signal = undefined) {
   const loudness = () => (media.muted ? 0 : media.volume);
   const chapterAt = (seconds) => starts.findLastIndex((start) => start <= seconds);
   let [position, volume, begun] = [media.currentTime, loudness(), false];
-  let chapter, seek, timer;
+  let chapter, seek, timer, rolling;
 
   function play() {
     [begun, chapter] = [true, chapterAt(media.currentTime)];
@@ -24,7 +24,7 @@ export function observe(media, emit, starts = [], signal = undefined) {
     if (seek) {
       const { from, to = from, jump } = seek;
       const again = from > media.duration - 1 && to < 1;
-      if (begun && !again && Math.abs(to - from) >= LEAST_SEEK_SECONDS) {
+      if (!again && Math.abs(to - from) >= LEAST_SEEK_SECONDS) {
         if (jump) emit(to > from ? "next" : "previous", from);
         else emit(to > from ? "seek+" : "seek-", Math.min(from, to));
       }
@@ -47,12 +47,14 @@ export function observe(media, emit, starts = [], signal = undefined) {
   on(media, "ended", () => emit("stop", media.currentTime));
   on(media, "volumechange", settleSoon);
   on(media, "seeking", () => {
-    if (begun) seek = { from: position, ...seek, to: media.currentTime };
+    // A page that resumes where the viewer left off seeks before anything has played.
+    if (rolling) seek = { from: position, ...seek, to: media.currentTime };
     settleSoon();
   });
   on(media, "timeupdate", () => {
     if (seek || media.seeking) return;
     position = media.currentTime;
+    rolling ||= !media.paused;
     if (!media.paused && chapterAt(position) !== chapter) play();
   });
   on(window, "pagehide", () => {
@@ -64,7 +66,7 @@ export function observe(media, emit, starts = [], signal = undefined) {
 
   return function jump(seconds) {
     settle();
-    if (begun) seek = { from: media.currentTime, jump: true };
+    if (rolling) seek = { from: media.currentTime, jump: true };
     media.currentTime = seconds;
     settleSoon();
   };

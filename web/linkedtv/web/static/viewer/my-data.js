@@ -40,6 +40,7 @@ on("click", "#reset", async (button) => {
   if (!(await ask(byId("reset-dialog")))) return;
   await ownApi("POST", "/reset");
   forgetUnsent(viewer);
+  device.clear();
   await refresh(["history"]);
   toast(button.dataset.done);
 });

@@ -2,8 +2,15 @@
 import { api } from "../base.js";
 
 export const viewer = document.querySelector('meta[name="viewer"]').content;
-export const ownApi = (method, path, body) => api(method, `/viewers/${encodeURIComponent(viewer)}${path}`, body);
 export const byId = (id) => document.getElementById(id);
+
+export function ownApi(method, path, body) {
+  return api(method, `/viewers/${encodeURIComponent(viewer)}${path}`, body).catch((error) => {
+    // The session has ended, and the page will lead to signing in.
+    if (error.status === 401) location.reload();
+    throw error;
+  });
+}
 
 /** Listen on the whole page, so that parts which the server renders again need no new listeners. */
 export function on(type, selector, act) {

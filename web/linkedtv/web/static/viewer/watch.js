@@ -1,5 +1,5 @@
 // The player's page. Actions go to the server with consent, to this browser in on-device mode, or nowhere.
-import { api, element } from "../base.js";
+import { api, element, toast } from "../base.js";
 import { observe } from "../player/actions.js";
 import * as device from "../player/device.js";
 import { track } from "../player/events.js";
@@ -56,15 +56,14 @@ function toDevice() {
   return { say, jump: media && observe(media, emit, parts.map((part) => part.start), ended.signal), stop: () => ended.abort() };
 }
 
-async function showRelated(part) {
-  byId("related").hidden = true;
-  // These requests would tell how far someone has watched, so they need the same consent as events.
-  if (!tracked || !media) return;
-  const path = `/related/${encodeURIComponent(item)}?position=${Math.floor(media.currentTime + 1)}`;
-  const { items } = await api("GET", path).catch(() => ({ items: [] }));
-  if (part !== current) return;
+async function showRelated() {
+  const part = current;
+  const query = media ? `?position=${Math.floor(media.currentTime + 1)}` : "";
+  const { items } = await api("GET", `/related/${encodeURIComponent(item)}${query}`).catch(() => ({ items: [] }));
+  if (part !== current) return null;
   byId("related").querySelector("ul").replaceChildren(...items.slice(0, 4).map((entry) => element("li", {}, itemLink(entry))));
   byId("related").hidden = !items.length;
+  return items.length;
 }
 
 function showPart(part) {
@@ -73,7 +72,9 @@ function showPart(part) {
   for (const button of all("#chapters button")) button.setAttribute("aria-current", parts[button.value] === part);
   byId("reactions").dataset.about = part.id;
   showReactions();
-  showRelated(part);
+  byId("related").hidden = true;
+  // A request for each chapter would tell how far someone has watched. Without consent, they ask for it themselves.
+  if (tracked) showRelated();
 }
 
 function follow() {
@@ -101,6 +102,8 @@ on("click", "#chapters button", (button) => {
   sink.jump(part.start + 0.01);
   media.play();
 });
+
+on("click", "#find-related", async (button) => (await showRelated()) === 0 && toast(button.dataset.none));
 
 if (tracked) showReactions(programme.reactions);
 if (byId("stage")) openStage(programme, start, use);
