@@ -107,7 +107,7 @@ def peer_server(store):
                     Client(address).time("ASK {}")
                     break
                 time.sleep(0.05)
-            yield Client(address)
+            yield Client(address), process.pid
         finally:
             process.kill()
 
@@ -129,6 +129,28 @@ def repeating(*jobs):
         done.set()
         for thread in threads:
             thread.join()
+
+
+def processor_seconds(process_id):
+    """Of a process and its descendants, on Linux. Unlike latency, it hardly depends on what else runs."""
+    processes = {}
+    for path in Path("/proc").glob("[0-9]*/stat"):
+        with suppress(OSError):
+            processes[int(path.parent.name)] = path.read_text().rpartition(")")[2].split()
+    family = [process_id]
+    for parent in family:
+        family += [child for child, fields in processes.items() if int(fields[1]) == parent]
+    return sum(int(ticks) for member in family for ticks in processes[member][11:13]) / os.sysconf(
+        "SC_CLK_TCK"
+    )
+
+
+def wait_until_quiet(process_id):
+    """A server warms up in the background after its start."""
+    before = -1
+    while (now := processor_seconds(process_id)) - before > 0.02:
+        before = now
+        time.sleep(2)
 
 
 def latencies(ours, peer, rounds, *, same_data):
@@ -219,9 +241,19 @@ def main():
         limits = {
             f"LINKEDTV_SPARQL_{name}": str(options.seconds + 5) for name in ("SECONDS", "STAFF_SECONDS")
         }
-        with Server(folder, limits) as server, peer_server(copy) as peer:
+        with Server(folder, limits) as server, peer_server(copy) as (peer, peer_id):
             analyst, player = Client(server.url, token), Client(server.url, server.token)
+            analyst.time("ASK {}")
+            wait_until_quiet(server.process.pid)
+            before = [processor_seconds(server.process.pid), processor_seconds(peer_id)]
             idle = latencies(analyst, peer, options.rounds, same_data=True)
+            ours, theirs = (
+                processor_seconds(server.process.pid) - before[0],
+                processor_seconds(peer_id) - before[1],
+            )
+            print(
+                f"Processor time when idle: {ours:.2f} s, oxigraph {theirs:.2f} s, ratio {ours / theirs:.2f}"
+            )
             with repeating(trickle(observe, player), trickle(observe_in_peer, peer.twin())):
                 report(idle, latencies(analyst, peer, options.rounds, same_data=False))
             report_ingestion(lambda: observe(player.twin(), 100), analyst, options.seconds)

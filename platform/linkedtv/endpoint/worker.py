@@ -5,6 +5,7 @@ import resource
 import signal
 import sys
 import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -68,8 +69,10 @@ def _giving_way(work: Callable[[], object]) -> object:
     """
     outcomes: list[object] = []
     thread = threading.Thread(target=lambda: outcomes.append(work()))
+    started = time.process_time()
     thread.start()
-    thread.join(_BRIEF_SECONDS)
+    while thread.is_alive() and time.process_time() - started < _BRIEF_SECONDS:
+        thread.join(_BRIEF_SECONDS / 2)
     if thread.is_alive() and thread.native_id and sys.platform == "linux":
         with suppress(OSError):
             os.setpriority(os.PRIO_PROCESS, thread.native_id, max(_NICENESS, os.nice(0)))

@@ -1,10 +1,11 @@
 """What the SPARQL endpoint, the graph store and the linked data pages share: CORS and negotiation."""
 
-from collections.abc import Sequence
+from functools import lru_cache
 
 from flask import Blueprint, Response, request
 from werkzeug.datastructures import MIMEAccept
 from werkzeug.exceptions import NotAcceptable
+from werkzeug.http import parse_accept_header
 
 from linkedtv.endpoint.jobs import (
     GRAPH_TYPES,
@@ -57,16 +58,21 @@ def open_blueprint(name: str) -> Blueprint:
     return blueprint
 
 
-def preferred(offered: Sequence[str]) -> str | None:
+def preferred(offered: tuple[str, ...]) -> str | None:
     """By the Accept header, or by the parameter `format` for a link, which cannot set one."""
-    accepted = [(value.partition(";")[0], quality) for value, quality in request.accept_mimetypes]
     # SPARQLWrapper sends the parameter whatever the form of its query, and a better header with it.
-    if (named := _FORMAT_NAMES.get(request.args.get("format", ""))) and "results" not in request.args:
-        accepted = [(value, 1) for value in named.split(", ")]
-    return MIMEAccept(accepted).best_match(offered) if accepted else offered[0]
+    named = None if "results" in request.args else _FORMAT_NAMES.get(request.args.get("format", ""))
+    return _best(named or request.environ.get("HTTP_ACCEPT") or "*/*", offered)
 
 
-def required_type(offered: Sequence[str]) -> str:
+@lru_cache(maxsize=64)
+def _best(header: str, offered: tuple[str, ...]) -> str | None:
+    """Matching takes longer than a small query. Parameters such as a charset play no part."""
+    accepted = [(value.partition(";")[0], quality) for value, quality in parse_accept_header(header)]
+    return MIMEAccept(accepted).best_match(offered)
+
+
+def required_type(offered: tuple[str, ...]) -> str:
     if media_type := preferred(offered):
         return media_type
     raise NotAcceptableError.but(offered)
