@@ -19,7 +19,9 @@ def annotation_address(part_address: str, entity: str, names: Names) -> str:
 
 
 def surface_forms(note: Annotation, body: str) -> set[str]:
-    return {body[start:end] for start, end in note.spans}
+    """Without short forms: "Johnson" means Boris Johnson only in a text that has named him."""
+    forms = {body[start:end] for start, end in note.spans}
+    return forms - {word for form in forms if " " in form for word in form.split()}
 
 
 def part_triples(document: Document, part: Part, body: str, names: Names) -> list[Triple]:

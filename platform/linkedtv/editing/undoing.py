@@ -20,7 +20,7 @@ def undo(revising: Revising, before: Document, after: Document) -> None:
         rechapter(revising, _earlier_chapters(before, after, now))
     else:
         _restore_fields(revising, before, after)
-    texts, parts = before.texts(), revising.document.parts
+    texts, later_texts, parts = before.texts(), after.texts(), revising.document.parts
     decided_since = {entity for _, entity, _ in _stances(after) ^ _stances(now)} if rechaptered else set()
     for part_id in before.parts:
         if rechaptered and part_id not in parts:
@@ -35,6 +35,8 @@ def undo(revising: Revising, before: Document, after: Document) -> None:
                 _restore_note(revising, target, entity, old, texts[part_id])
             elif not rechaptered and _stance(stored) != _stance(old) and _decided(old, new):
                 raise _changed_since("annotation")
+        if rechaptered and later_texts.get(part_id) != texts[part_id] == revising.text(part_id):
+            _restore_suggestions(revising, before, part_id)
         _restore_work(revising, before, after, part_id)
 
 
@@ -118,6 +120,13 @@ def _restore_note(
     text = revising.text(part_id)
     if text == old_text or _decided(old, revising.notes(part_id).get(entity)):
         revising.put(part_id, entity, old and replace(old, spans=moved_spans(old.spans, old_text, text)))
+
+
+def _restore_suggestions(revising: Revising, before: Document, part_id: str) -> None:
+    """The linker may have learned since, and an undo should bring no surprises."""
+    suggested = {note.entity: note for note in before.annotations.get(part_id, []) if note.maker == "linker"}
+    decided = {entity: note for entity, note in revising.notes(part_id).items() if note.maker != "linker"}
+    revising.document.annotations[part_id] = list((suggested | decided).values())
 
 
 def _restore_work(revising: Revising, before: Document, after: Document, part_id: str) -> None:

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from linkedtv.content.document import Document
 from linkedtv.engine import Engine
 from linkedtv.graph.queries import query
-from linkedtv.graph.terms import Term, address_of, iris
+from linkedtv.graph.terms import iri, iris
 from linkedtv.graph.vocabulary import GRAPH, LTV
 from linkedtv.knowledge.concepts import Suggestion
 
@@ -45,11 +45,12 @@ class Programmes:
 
 
 class WorkList:
-    """Holds a line for each item, which follows every revision. Only the lines shown are counted in the store."""
+    """Holds a line for each item, which follows every revision. Counts are read when first shown."""
 
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
         self._entries: dict[str, _Entry] = {}
+        self._counts: dict[str, tuple[int, int, int]] = {}
         self._resets: int | None = None
         engine.library.watchers.append(self._follow)
 
@@ -94,35 +95,41 @@ class WorkList:
                 _entry(item_id, title, issued and datetime.fromisoformat(issued).timestamp(), draft=True)
                 for item_id, title, issued in engine.store.select(query("content/drafts.rq"))
             ]
-            self._entries, self._resets = {entry.id: entry for entry in entries}, engine.inference.resets
+            self._entries, self._counts = {entry.id: entry for entry in entries}, {}
+            self._resets = engine.inference.resets
 
     def _follow(self, old: Document | None, new: Document | None) -> None:
         if new and new.item.kind != "entity" and not (new.only_enrichment and new.item.draft):
             item = new.item
             published = item.published.timestamp() if item.published else None
             self._entries[item.id] = _entry(item.id, item.title, published, draft=item.draft)
+            makers = [note.maker for notes in new.annotations.values() for note in notes]
+            self._counts[item.id] = (len(item.chapters), makers.count("linker"), makers.count("editor"))
         elif old:
             self._entries.pop(old.item.id, None)
 
     def _counted(self, entries: list[_Entry]) -> list[Programme]:
-        names, store = self._engine.names, self._engine.store
-        items = iris(names.item(entry.id) for entry in entries)
-        counts = {
-            (item, counted): int(count)
+        known = self._counts
+        ids = {self._engine.names.item(entry.id): entry.id for entry in entries if entry.id not in known}
+        found = {
+            (item, iri(counted)): int(count)
             for graph in (GRAPH.content, GRAPH.drafts)
-            for item, counted, count in store.select(query("content/progress.rq", graph=graph, item=items))
+            for item, counted, count in self._engine.store.select(
+                query("content/progress.rq", graph=graph, item=iris(ids))
+            )
         }
-
-        def count(entry: _Entry, counted: Term) -> int:
-            return counts.get((names.item(entry.id), address_of(counted)), 0)
-
+        for item, item_id in ids.items():
+            chapters, suggested, decided = (
+                found.get((item, kind), 0) for kind in (LTV.Chapter, LTV.linker, LTV.editor)
+            )
+            known.setdefault(item_id, (chapters, suggested, decided))
         return [
             Programme(
                 entry.id,
                 entry.title,
                 "published" if entry.is_published else "draft",
                 datetime.fromtimestamp(-entry.age, UTC) if entry.age else None,
-                *(count(entry, counted) for counted in (LTV.Chapter, LTV.linker, LTV.editor)),
+                *known[entry.id],
             )
             for entry in entries
         ]

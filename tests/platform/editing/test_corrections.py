@@ -28,6 +28,13 @@ def test_decisions_teach_the_linker_until_they_are_undone(api, ada):
     assert PARIS in linked(api, "The talks in Paris went on.")
 
 
+def test_a_surname_is_not_learned_from_a_text_that_gives_the_full_name(api, ada):
+    api("POST", "/items", {"id": "show", "lang": "en", "text": "Boris Johnson spoke. Then Johnson left."})
+    ada("accept_all", threshold=0)
+    assert len(ada.notes("show")[DBR + "Boris_Johnson"]["spans"]) == 2
+    assert DBR + "Boris_Johnson" not in linked(api, "Ms Tabitha Johnson bakes. Johnson is proud.")
+
+
 def test_a_local_entity_is_offered_and_linked_and_becomes_public_with_its_content(api, ada):
     ada("draft")
     club = api("POST", "/editing/entities", {"label": "Kiezkicker Nord", "type": "dbo:SoccerClub"})["entity"]

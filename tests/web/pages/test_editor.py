@@ -53,6 +53,10 @@ def test_a_bulletin_of_ten_chapters_is_annotated_and_published_without_a_mouse(s
     press(page, "e")
     page.keyboard.type("Hamburg\n")
     expect(page.locator("#enrichments .name")).to_have_text(["Hamburg"])
+    offer = page.locator("#related li").first
+    title = offer.locator(".name").inner_text()
+    offer.get_by_role("button").press("Enter")
+    expect(page.locator("#enrichments")).to_contain_text(title)
     for _ in range(10):
         press(page, "A")
         settled(page)
