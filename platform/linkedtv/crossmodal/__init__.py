@@ -1,0 +1,1 @@
+"""One space for images and texts, in which either finds the other."""
