@@ -33,8 +33,9 @@ class InterestReader:
     ) -> dict[str, Interest]:
         """By fragment, from one viewer's graph. `items` must name a programme together with its chapters."""
         items = self._observed(observations) if items is None else list(items)
-        terms = iris(items)
-        fragments = self._store.select(query(f"events/{level}.rq", item=terms))
+        fragments = self._store.select(query(f"events/{level}.rq", item=iris(items)))
+        # These include chapters that were merged into one of the items.
+        terms = iris({item for _, item, _, _ in fragments})
         if not fragments:
             return {}
         spans = [

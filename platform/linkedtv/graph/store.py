@@ -1,5 +1,6 @@
 """What the engine asks of a store, and the batch of writes that it applies as a whole."""
 
+import re
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Iterable
@@ -11,6 +12,8 @@ from linkedtv.graph.terms import Term, Triple
 
 Row = tuple[Any, ...]
 """The lexical value of each selected variable, or None where it is unbound."""
+
+_PREFIX = re.compile(r"^PREFIX .*\n", re.MULTILINE)
 
 
 class Change:
@@ -48,7 +51,10 @@ class Change:
         for verb, quads in (("DELETE", self.removed), ("INSERT", self.added)):
             if blocks := as_trig(quads):
                 steps.append(f"{verb} DATA {{\n{blocks}}}")
-        return " ;\n".join(steps)
+        # pyoxigraph takes prefixes only before the first step.
+        prefixes = dict.fromkeys(line for update in self.updates for line in _PREFIX.findall(update))
+        steps[: len(self.updates)] = [_PREFIX.sub("", update) for update in self.updates]
+        return "".join(prefixes) + " ;\n".join(steps)
 
 
 def as_trig(quads: dict[Term, list[Triple]]) -> str:
@@ -64,6 +70,7 @@ class Store(ABC):
         self.writing = RLock()
         """Hold it to keep a check and the write that depends on it together."""
         self.write_count = 0
+        self._sources_unsynced = False
 
     @abstractmethod
     def select(self, question: Query) -> list[Row]: ...
@@ -88,11 +95,20 @@ class Store(ABC):
         """Those of the subjects about which `graph` says anything."""
         return {row[0] for row in self.select(query("graph/described.rq", graph=graph, subject=subjects))}
 
-    def apply(self, change: Change, *, sync: bool = False) -> None:
+    def apply(self, change: Change, *, sync: bool = False, derived: bool = False) -> None:
+        """A `derived` change is made again after a power cut, so it need not reach the disk soon."""
         with self.writing:
             self._write(change)
             self.write_count += 1
+            self._sources_unsynced |= not derived
         if sync:
+            self.sync()
+
+    def sync_sources(self) -> None:
+        """Each sync leaves files that the store must merge later, which costs as much as the writes did."""
+        with self.writing:
+            needed, self._sources_unsynced = self._sources_unsynced, False
+        if needed:
             self.sync()
 
     def bulk_add(self, graph: Term, triples: list[Triple]) -> None:
@@ -102,7 +118,7 @@ class Store(ABC):
     def empty(self, graph: Term) -> None:
         """Remove a derived graph piece by piece, since one transaction would hold all of it in memory."""
         while self.select(query("graph/any-subject.rq", graph=graph)):
-            self.apply(Change().run(query("graph/remove-some.ru", graph=graph)))
+            self.apply(Change().run(query("graph/remove-some.ru", graph=graph)), derived=True)
 
     def replacing(self, graph: Term, triples: Iterable[Triple], change: Change) -> Change:
         """Extend `change` so that `graph` ends up as `triples`. Reading costs less than writing."""

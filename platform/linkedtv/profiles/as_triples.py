@@ -1,5 +1,6 @@
 """A viewer's derived data as graph data: their interests, and the profile learned from them."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from datetime import datetime
 
@@ -18,7 +19,8 @@ from linkedtv.profiles.stated import rule_iri
 from linkedtv.recommend.model import Numbers
 
 LEADING = 20
-"""So many preferences of each sign lead pages and exports, and are stored with their evidence."""
+"""So many preferences of each sign lead pages and exports, and are stored with their evidence.
+The others share a node for each weight."""
 
 
 def interest_node(viewer: Viewer, item: str) -> Term:
@@ -64,8 +66,15 @@ def profile_triples(viewer: Viewer, profile: Profile) -> list[Triple]:
         (LTV.recencyWeight, number(profile.recency_weight)),
     )
     evidence = profile.evidence(_leading(profile))
+    lesser = defaultdict(list)
     for column, weight in profile.learned.items():
-        triples += _preference_triples(viewer, index.concepts[column], weight, evidence.get(column))
+        concept = index.concepts[column]
+        if column in evidence:
+            triples += _preference_triples(viewer, concept, [concept], weight, evidence[column])
+        else:
+            lesser[weight].append(concept)
+    for weight, concepts in lesser.items():
+        triples += _preference_triples(viewer, str(weight), concepts, weight, None)
     for row, weight in zip(fit.sources.tolist(), fit.source_weights.tolist(), strict=True):
         triples.append(triple(iri(index.items[row]), LTV.sourceWeight, number(weight)))
     for name, rule in profile.rules.items():
@@ -91,11 +100,13 @@ def _leading(profile: Profile) -> Numbers:
 
 
 def _preference_triples(
-    viewer: Viewer, concept: str, weight: float, evidence: Evidence | None
+    viewer: Viewer, name: str, concepts: list[str], weight: float, evidence: Evidence | None
 ) -> list[Triple]:
-    node = iri(f"{viewer.iri}/preference/{digest(concept)}")
+    node = iri(f"{viewer.iri}/preference/{digest(name)}")
     triples = [triple(iri(viewer.iri), WI.preference, node)]
-    triples += describe(node, (WI.topic, iri(concept)), (WO.weight_value, number(weight)))
+    triples += describe(
+        node, *((WI.topic, iri(concept)) for concept in concepts), (WO.weight_value, number(weight))
+    )
     if evidence:
         triples += describe(
             node,

@@ -85,7 +85,9 @@ class Backlog:
         """Apply the change that stores a profile, and lift the mark unless more has happened since."""
         with self._store.writing:
             current = viewer not in self._unwritten
-            self._store.apply(change.remove(GRAPH.system, _stale(viewer)) if current else change)
+            self._store.apply(
+                change.remove(GRAPH.system, _stale(viewer)) if current else change, derived=True
+            )
             if current:
                 self._marked.discard(viewer)
 

@@ -3,7 +3,16 @@
 import numpy as np
 
 from linkedtv.profiles.leaning import Leaning, fit_leaning
-from linkedtv.profiles.weighing import Rows, fading, latest, liking, steps_back, strongest, take_rows
+from linkedtv.profiles.weighing import (
+    Rows,
+    fading,
+    latest,
+    liking,
+    steps_back,
+    strongest,
+    take_rows,
+    two_digits,
+)
 from linkedtv.recommend.model import Audience, Catalogue, Fit, Floats, History, Numbers
 
 MAX_CONCEPTS = 300
@@ -55,7 +64,7 @@ def _fit_weights(leaning: Leaning, catalogue: Catalogue, taste: Floats) -> tuple
     # A concept that no second item has lifts nothing yet, so it gets only the room that is left.
     reach = (catalogue.items_per_concept[leaning.concepts] - 1 + LONE_REACH) ** REACH_POWER
     kept = strongest(sizes * reach, MAX_CONCEPTS)
-    return leaning.concepts[kept], weights[kept] * leaning.confidence
+    return leaning.concepts[kept], two_digits(weights[kept] * leaning.confidence)
 
 
 def _fit_sources(history: History, links: Rows) -> tuple[Numbers, Floats]:
@@ -72,4 +81,4 @@ def _fit_sources(history: History, links: Rows) -> tuple[Numbers, Floats]:
     totals[np.isin(links.columns, history.items, kind="table")] = 0
     # The more the sources agree, the less each one weighs, or a long history would drown the concepts.
     agreement = np.abs(totals).max() / np.average(lengths[kept], weights=np.abs(say[kept]))
-    return history.items[kept], say[kept] / (1 + agreement / HALF_AGREEMENT)
+    return history.items[kept], two_digits(say[kept] / (1 + agreement / HALF_AGREEMENT))

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cached_property
+from math import copysign
 
 import numpy as np
 
@@ -10,6 +11,11 @@ from linkedtv.profiles.stated import Stated
 from linkedtv.recommend.model import Fit, Floats, History, Numbers
 from linkedtv.recommend.snapshot import Snapshot
 from linkedtv.rules.viewer_rules import ViewerRule
+
+
+def force_of(weight: float) -> float:
+    """Beyond a half, which learning rarely reaches, a weight rises to 4: enough to outdo all learned ones."""
+    return weight + 6 * copysign(max(abs(weight) - 0.5, 0), weight)
 
 
 @dataclass(frozen=True)
@@ -46,8 +52,13 @@ class Profile:
         }
 
     @cached_property
+    def forces(self) -> dict[int, float]:
+        return {column: force_of(weight) for column, weight in self.weights.items()}
+
+    @cached_property
     def weight_arrays(self) -> tuple[Numbers, Floats]:
-        return np.fromiter(self.weights, np.intp), np.fromiter(self.weights.values(), float)
+        """The columns, and the force of each."""
+        return np.fromiter(self.forces, np.intp), np.fromiter(self.forces.values(), float)
 
     @cached_property
     def vetoed(self) -> Numbers:

@@ -74,3 +74,9 @@ def strongest(sizes: Floats, limit: int) -> Numbers:
     cut = np.partition(sizes, -limit - 1)[-limit - 1] if len(sizes) > limit else 0.0
     # The margin keeps the order of a floating-point sum from splitting a tie.
     return np.flatnonzero(sizes > max(cut, 0.0) * (1 + 1e-9))
+
+
+def two_digits(values: Floats) -> Floats:
+    """Rounded to two significant digits. The graph keeps equal weights on one node, which saves writes."""
+    scale = 10.0 ** (1 - np.floor(np.log10(np.maximum(np.abs(values), 1e-12))))
+    return np.asarray(np.round(values * scale) / scale)

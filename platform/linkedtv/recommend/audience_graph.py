@@ -11,6 +11,7 @@ from linkedtv.graph.queries import query
 from linkedtv.graph.store import Store
 from linkedtv.graph.terms import Term, Triple, describe, iri, number, triple
 from linkedtv.graph.vocabulary import LTV, WO
+from linkedtv.profiles.weighing import two_digits
 from linkedtv.recommend.index import Index
 from linkedtv.recommend.model import Audience, Floats
 
@@ -19,8 +20,7 @@ def rounded(audience: Audience) -> Audience:
     """Neighbours with the same two digits share a node, which saves two triples in three."""
     neighbours = audience.neighbours.astype(np.float64)
     neighbours.eliminate_zeros()
-    scale = 10.0 ** (1 - np.floor(np.log10(np.abs(neighbours.data))))
-    neighbours.data = np.round(neighbours.data * scale) / scale
+    neighbours.data = two_digits(neighbours.data)
     return Audience(neighbours, np.round(audience.prior, 6), np.round(audience.taste, 6))
 
 

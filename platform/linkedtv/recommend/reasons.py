@@ -78,7 +78,7 @@ def _content_terms(profile: Profile, row: int) -> list[_Term]:
     columns, values = index.degrees_of(row)
     degrees, focus = dict(zip(columns.tolist(), values.tolist(), strict=True)), float(index.focus[row])
     found = [
-        _Term(weights[column] * degree * focus, "concept", column, weights[column], degree)
+        _Term(profile.forces[column] * degree * focus, "concept", column, weights[column], degree)
         for column, degree in degrees.items()
         if column in weights
     ]
