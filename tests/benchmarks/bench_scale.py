@@ -1,0 +1,132 @@
+"""A simulated broadcaster over HTTP: training, start-up, lists and freshness, with the scoring query beside them.
+
+The default is a tenth of the full size, which is --items 100000 --viewers 10000.
+"""
+
+import argparse
+import json
+import statistics
+import time
+from contextlib import closing
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import simulated
+from measuring import Connection, median_ms, peak_megabytes, seconds, table
+
+from linkedtv.batches import batches
+from linkedtv.engine import Engine
+from linkedtv.folder import DataFolder
+from linkedtv.graph.queries import query
+from linkedtv.graph.terms import iri, number
+from running import Server
+
+EVENTS_EACH = 100
+LONG_HISTORY = 1000
+
+
+def fill(folder, items, viewers, row):
+    def post_all(path, records, size, **params):
+        for batch in batches(records, size):
+            server.api("POST", path, batch, **params)
+        server.api("POST", "/profiles/settle")
+
+    with Server(folder) as server:
+        row(
+            f"import {items:,} items",
+            f"{seconds(lambda: post_all('/items', simulated.items(items), 2000)):.0f} s",
+        )
+        events = simulated.events(items, viewers, EVENTS_EACH)
+        took = seconds(lambda: post_all("/events", events, 10_000, consented=True))
+        row(f"import {viewers * EVENTS_EACH:,} events, and store {viewers:,} profiles", f"{took:.0f} s")
+        post_all("/events", simulated.events(items, 1, LONG_HISTORY, prefix="heavy"), 10_000, consented=True)
+        row("peak memory while importing", f"{peak_megabytes(server):,} MB")
+
+
+def train(folder, row):
+    with Server(folder) as server:
+        row("train", f"{seconds(lambda: server.api('POST', '/train')):.0f} s")
+        row("store all profiles again", f"{seconds(lambda: server.api('POST', '/profiles/settle')):.0f} s")
+        row("peak memory while training", f"{peak_megabytes(server):,} MB")
+
+
+def serve(folder, viewers, row):
+    started = time.perf_counter()
+    with Server(folder) as server:
+        row("server ready", f"{time.perf_counter() - started:.1f} s")
+        send = Connection(server.url, server.token)
+
+        def top_ten(viewer):
+            return send("GET", f"/api/v1/viewers/{viewer}/recommendations?top=10")
+
+        def react_and_list(number):
+            event = {"viewer": "heavy-0", "item": f"story-{number}", "action": "thumbs_up"}
+            send("POST", "/api/v1/events", json.dumps(event))
+            top_ten("heavy-0")
+
+        row("the first list after the start", f"{seconds(lambda: top_ten('heavy-0')):.1f} s")
+        time.sleep(6)
+        sample = [f"viewer-{number}" for number in range(min(viewers, 200))]
+        row("top 10 with reasons, a viewer's first", f"{median_ms(top_ten, sample):.1f} ms")
+        listed = statistics.median(median_ms(top_ten, sample) for _ in range(3))
+        row("top 10 with reasons", f"{listed:.1f} ms")
+        row(
+            f"from an event to the new list, after {LONG_HISTORY:,} events",
+            f"{median_ms(react_and_list, range(60)):.1f} ms",
+        )
+        time_other_routes(server, send, sample[:20], row)
+        row("peak memory while serving", f"{peak_megabytes(server):,} MB")
+    return listed
+
+
+def time_other_routes(server, send, sample, row):
+    row(
+        "a profile",
+        f"{median_ms(lambda viewer: send('GET', f'/api/v1/viewers/{viewer}/profile'), sample):.1f} ms",
+    )
+    for path in ("/profile", "/for-you", "/my-data", "/watch/story-7"):
+        browsers = [
+            Connection(server.url, server.api("POST", f"/viewers/{viewer}/tokens")["token"])
+            for viewer in sample
+        ]
+        row(
+            f"the page {path}",
+            f"{median_ms(lambda browser, path=path: browser('GET', path), browsers):.0f} ms",
+        )
+    for path in ("/editor", "/dashboard", "/ontology"):
+        row(f"the page {path}", f"{median_ms(lambda path: send('GET', path), [path] * 7):.0f} ms")
+
+
+def time_scoring_query(folder):
+    with closing(Engine(DataFolder(folder))) as engine:
+        viewer = engine.viewers.get("viewer-0")
+        graphs = {"stated": viewer.graphs.stated, "profile": viewer.graphs.profile}
+        question = query("recommend/scores.rq", viewer=iri(viewer.iri), now=number(time.time()), **graphs)
+        return 1000 * seconds(lambda: engine.store.select(f"{question} LIMIT 10"))
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--items", type=int, default=10_000)
+    parser.add_argument("--viewers", type=int, default=1000)
+    parser.add_argument("--folder", type=Path, help="keep the data here, to run the steps one by one")
+    parser.add_argument("--steps", nargs="+", default=["fill", "train", "serve", "query"])
+    options = parser.parse_args()
+    with TemporaryDirectory() as scratch, table("measure", "linkedtv") as row:
+        folder = options.folder or Path(scratch)
+        if "fill" in options.steps:
+            fill(folder, options.items, options.viewers, row)
+        if "train" in options.steps:
+            train(folder, row)
+        if "serve" in options.steps:
+            listed = serve(folder, options.viewers, row)
+            if "query" in options.steps:
+                queried = time_scoring_query(folder)
+                row(
+                    "top 10 by the scoring query",
+                    f"{queried:,.0f} ms, {queried / listed:,.0f} times the list",
+                )
+
+
+if __name__ == "__main__":
+    main()
