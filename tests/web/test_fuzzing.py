@@ -20,7 +20,14 @@ from linkedtv.web.openapi import describe_api
 from private_viewer import ITEMS
 
 EXAMPLES = int(os.environ.get("LINKEDTV_FUZZ_EXAMPLES", 10))
-VALID = {"viewer": "v", "viewer_id": "v", "item": "opera", "item_id": "opera", "concept": DBR + "Opera"}
+VALID = {
+    "viewer": "v",
+    "viewer_id": "v",
+    "item": "opera",
+    "item_id": "opera",
+    "part_id": "opera",
+    "concept": DBR + "Opera",
+}
 
 
 @pytest.fixture(scope="module")

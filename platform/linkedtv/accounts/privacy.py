@@ -84,8 +84,8 @@ def reset(engine: Engine, viewer: Viewer) -> None:
         with engine.database.transaction():
             engine.viewers.tombstones.set(viewer.id, "reset")
             engine.viewers.tombstones.bury_events(_timeless_events(engine, viewer), None)
-        engine.profiles.edit(viewer, Change().drop(*viewer.graphs.all), observations=True)
         delete_rows(engine.database, viewer, kept=_KEPT_BY_RESET)
+        engine.profiles.edit(viewer, Change().drop(*viewer.graphs.all), observations=True)
         engine.recorder.forget(viewer.iri)
     _finish(engine, viewer)
 

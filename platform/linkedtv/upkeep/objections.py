@@ -15,6 +15,7 @@ from linkedtv.errors import UnavailableError
 from linkedtv.folder import DataFolder
 from linkedtv.graph.names import Names
 from linkedtv.graph.terms import iris
+from linkedtv.search.history import forget_searches
 
 Rows = list[tuple[Any, ...]]
 
@@ -97,6 +98,7 @@ def _delete_events(engine: Engine, objections: Objections) -> None:
     deleters = {hashed for hashed, reason, _ in objections.tombstones if reason == "deleted"}
     for viewer in engine.viewers.all():
         if deleters.intersection(engine.viewers.tombstones.hashes(viewer.id)):
+            forget_searches(engine, viewer, set(names))
             observations = iris(observation_iri(viewer, name) for name in names)
             for observation in engine.store.described(viewer.graphs.observations, observations):
                 privacy.delete_event(engine, viewer, event_id(observation))

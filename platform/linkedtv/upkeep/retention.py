@@ -14,12 +14,13 @@ from linkedtv.graph.queries import query
 from linkedtv.graph.store import Change
 from linkedtv.graph.terms import moment
 from linkedtv.graph.vocabulary import LTV
+from linkedtv.search.history import expire_searches
 from linkedtv.settings import Section
 
 
 class RetentionSettings(Section):
     retention_days: float = Field(
-        730, gt=0, le=36_500, description="Observations are deleted so many days after their receipt"
+        730, gt=0, le=36_500, description="Observations and searches are deleted after so many days"
     )
 
 
@@ -41,6 +42,7 @@ class Retention:
     def expire(self, now: datetime | None = None) -> None:
         now = now or datetime.now(UTC)
         with self._lock:
+            expire_searches(self._engine, now - self._kept)
             if self._oldest is None or self._oldest < now - self._kept:
                 self._sweep(now - self._kept + self._early)
 
