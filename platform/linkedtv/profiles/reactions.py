@@ -49,7 +49,7 @@ def reactions_to(engine: Engine, viewer: Viewer, items: Iterable[str]) -> dict[s
     for item, action, value, position, *_ in rows:
         card = _card_at(index, index.row_of[item], float(position or -1))
         found[card.id] = reactions = found.pop(card.id, Reactions())
-        reactions.acts.append((ACTION_NAMES.get(action, action), float(value) if value else None))
+        reactions.acts.append((ACTION_NAMES.get(action) or str(action), float(value) if value else None))
     return found
 
 

@@ -24,7 +24,8 @@ def trend_of(engine: Engine, viewer: Viewer) -> Trend:
     """An item counts from the viewer's last reaction to it, and a statement from when it was last made."""
     sources, snapshot = engine.profiles.sources(viewer), engine.snapshots.current
     interests, stated = sources.interests, sources.stated
-    times = [entry.time for entry in (*interests.values(), *stated.statements.values())]
+    times = [interest.time for interest in interests.values()]
+    times += [statement.time for statement in stated.statements.values()]
     dates = _spread(times + [search.time for search in stated.searches])
     shares = []
     for date in dates:

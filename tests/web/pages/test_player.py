@@ -97,6 +97,7 @@ def test_a_viewer_watches_subtitles_on_the_clock_and_reacts(visit, server):
     derby.click()
     expect(page.locator('.entities [aria-current="true"]:visible').first).to_be_visible()
     button(page, "Pause").click()
+    expect(page.locator("#related")).to_contain_text(re.compile("Madrid|Arsenal|Ajax|Bayern"))
     for name in ("4 stars", "Bookmark"):
         button(page, name).click()
     background = page.locator(".enrichments > li")

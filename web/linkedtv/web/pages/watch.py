@@ -34,7 +34,7 @@ def show(item_id: str) -> str:
     enrichments = [
         entry for entry in enrichments_of(engine, item.id, with_drafts=False) if published_card(entry.id)
     ]
-    ids = [entry.id for entry in (*parts, *enrichments)]
+    ids = [part.id for part in parts] + [entry.id for entry in enrichments]
     ranked = _ranked(engine, viewer, ids)
     enrichments.sort(key=lambda entry: -ranked[entry.id].score if viewer else 0)
     by_part = defaultdict(list)

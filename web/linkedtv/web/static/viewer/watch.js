@@ -58,7 +58,7 @@ function toDevice() {
 
 async function showRelated() {
   const part = current;
-  const query = media ? `?position=${Math.floor(media.currentTime + 1)}` : "";
+  const query = media ? `?position=${media.currentTime}` : "";
   const { items } = await api("GET", `/related/${encodeURIComponent(item)}${query}`).catch(() => ({ items: [] }));
   if (part !== current) return null;
   byId("related").querySelector("ul").replaceChildren(...items.slice(0, 4).map((entry) => element("li", {}, itemLink(entry))));
