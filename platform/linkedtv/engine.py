@@ -52,7 +52,7 @@ class Engine:
             self._bring_up_to_date()
             self._closing = opened.pop_all()
         self.background = Background()
-        self.background.every(1, self.store.sync)
+        self.background.every(1, self.store.sync_sources)
         self.background.every(0.5, self.profiles.store_due)
         self.background.every(60, self.snapshots.save)
 
@@ -76,7 +76,9 @@ class Engine:
         self.interest = InterestReader(
             store, LTV[f"{self.settings.interest_rules}Table"], self.settings.interest_window
         )
-        self.profiles = ProfileKeeper(store, self.viewers, self.snapshots, self.interest, self.backlog)
+        self.profiles = ProfileKeeper(
+            store, self.database, self.viewers, self.snapshots, self.interest, self.backlog
+        )
 
     @property
     def knowledge(self) -> KnowledgeBase:

@@ -1,9 +1,10 @@
 """Keep profiles fresh: relearn a changed viewer on their next read, and store the result soon after."""
 
 from collections import OrderedDict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from threading import Lock, RLock
 
+from linkedtv.accounts.database import Database
 from linkedtv.accounts.viewers import Viewer, Viewers
 from linkedtv.events.interest import Interest, InterestReader
 from linkedtv.graph.names import ViewerGraphs
@@ -14,6 +15,7 @@ from linkedtv.profiles.as_triples import interest_node, interest_triples, profil
 from linkedtv.profiles.backlog import EVERYTHING, Backlog
 from linkedtv.profiles.learning import learn
 from linkedtv.profiles.profile import Profile
+from linkedtv.profiles.searches import read_searches
 from linkedtv.profiles.stated import Stated, read_stated
 from linkedtv.recommend.keeper import SnapshotKeeper
 from linkedtv.recommend.snapshot import Snapshot
@@ -38,12 +40,14 @@ class ProfileKeeper:
     def __init__(
         self,
         store: Store,
+        database: Database,
         viewers: Viewers,
         snapshots: SnapshotKeeper,
         interest: InterestReader,
         backlog: Backlog,
     ) -> None:
         self._store = store
+        self._database = database
         self._viewers = viewers
         self._snapshots = snapshots
         self._interest = interest
@@ -72,7 +76,7 @@ class ProfileKeeper:
             self._viewers.get(viewer.id)
             self._backlog.commit(change, {viewer.iri: {EVERYTHING} if observations else set()})
             if sources := self._take_cached(viewer.iri):
-                sources.stated = read_stated(self._store, viewer)
+                sources.stated = self._stated(viewer)
                 self._keep(viewer.iri, sources)
         self._store.sync()
 
@@ -153,7 +157,10 @@ class ProfileKeeper:
             query("profiles/learned-from.rq", profile=viewer.graphs.profile, viewer=iri(viewer.iri))
         )
         interests = read_interests(self._store, viewer) if with_interests else {}
-        return Sources(interests, read_stated(self._store, viewer), version[0][0] if version else None)
+        return Sources(interests, self._stated(viewer), version[0][0] if version else None)
+
+    def _stated(self, viewer: Viewer) -> Stated:
+        return replace(read_stated(self._store, viewer), searches=read_searches(self._database, viewer))
 
     def _refreshed(
         self, viewer: Viewer, interests: dict[str, Interest], changed: set[str]

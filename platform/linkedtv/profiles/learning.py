@@ -9,6 +9,7 @@ import numpy as np
 from linkedtv.events.interest import Interest
 from linkedtv.profiles.fitting import fit_profile
 from linkedtv.profiles.profile import Profile
+from linkedtv.profiles.searches import with_searched
 from linkedtv.profiles.stated import Stated, rule_id
 from linkedtv.recommend.index import Index
 from linkedtv.recommend.model import Fit, History, Numbers
@@ -18,6 +19,7 @@ from linkedtv.rules.viewer_rules import mine_viewer_rules
 Emphasis = Callable[[Interest], float]
 
 RECENCY_WEIGHT = 0.1
+CONTRADICTING_SHARE = 0.9
 
 
 def history_of(interests: Mapping[str, Interest], index: Index, emphasis: Emphasis | None = None) -> History:
@@ -50,6 +52,7 @@ def learn(
     fit = _with_revived(
         fit_profile(history, index.catalogue, snapshot.audience, barred), history, stated, snapshot, private
     )
+    fit = _without_contradictions(with_searched(fit, history, stated, index, private), stated, index)
     mined = mine_viewer_rules(history, index.catalogue, barred, index.concepts.__getitem__)
     rules = {rule_id(index.concepts[column] for column in rule.concepts): rule for rule in mined}
     kept = {name: rule for name, rule in rules.items() if name not in stated.discarded_rules}
@@ -83,6 +86,22 @@ def _with_revived(fit: Fit, history: History, stated: Stated, snapshot: Snapshot
                 weights=np.r_[fit.weights, refit.weights[revived]],
             )
     return fit
+
+
+def _without_contradictions(fit: Fit, stated: Stated, index: Index) -> Fit:
+    """Drop a disinterest that would count against nearly all items of a stated interest.
+
+    So a stated interest in football ends a learned disinterest in sport, but not the other way round.
+    """
+    liked = index.columns(name for name, said in stated.statements.items() if (said.weight or 0) > 0)
+    # A statement overrides the weight of its own concept, and the learned one is shown beside it.
+    places = np.flatnonzero((fit.weights < 0) & ~np.isin(fit.concepts, liked))
+    if not len(liked) or not len(places):
+        return fit
+    wanted, unwanted = (index.by_concept[columns].sign() for columns in (liked, fit.concepts[places]))
+    shares = (unwanted @ wanted.T).toarray() / np.maximum(np.diff(wanted.indptr), 1)
+    dropped = places[shares.max(axis=1) >= CONTRADICTING_SHARE]
+    return replace(fit, concepts=np.delete(fit.concepts, dropped), weights=np.delete(fit.weights, dropped))
 
 
 def _rounded(fit: Fit) -> Fit:

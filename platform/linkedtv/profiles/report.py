@@ -1,6 +1,6 @@
 """A profile as its owner reads it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Literal
 
@@ -10,6 +10,7 @@ from linkedtv.graph.store import Store
 from linkedtv.graph.terms import iri
 from linkedtv.knowledge.concepts import Concepts
 from linkedtv.profiles.profile import Evidence, Profile
+from linkedtv.profiles.searches import searches_by_concept
 from linkedtv.recommend.index import Index
 
 
@@ -22,6 +23,8 @@ class Preference:
     learned: float | None
     """The learned weight, also where a statement overrides it."""
     evidence: Evidence | None
+    searches: int = 0
+    """How many of the viewer's searches count for it."""
 
 
 @dataclass(frozen=True)
@@ -83,6 +86,9 @@ def report(viewer: Viewer, profile: Profile, concepts: Concepts, lang: str = "en
                 learned.get(concept),
                 evidence.get(concept),
             )
+    for concept, searches in searches_by_concept(profile.stated).items():
+        if concept in preferences:
+            preferences[concept] = replace(preferences[concept], searches=len(searches))
     rules = [
         Rule(
             name,

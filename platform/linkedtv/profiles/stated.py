@@ -25,9 +25,19 @@ class Statement:
 
 
 @dataclass(frozen=True)
+class Search:
+    id: str
+    words: str
+    concepts: tuple[str, ...]
+    time: datetime
+
+
+@dataclass(frozen=True)
 class Stated:
     statements: dict[str, Statement]
     discarded_rules: frozenset[str]
+    searches: tuple[Search, ...] = ()
+    """Newest first. They are the viewer's own words too, but only evidence."""
 
     def concepts(self, state: State) -> list[str]:
         return [concept for concept, statement in self.statements.items() if statement.state == state]

@@ -3,9 +3,9 @@
 import numpy as np
 
 from linkedtv.knowledge.concepts import Concepts
-from linkedtv.recommend.facets import once_per_index, rows_by_facet
+from linkedtv.recommend.facets import rows_by_facet
 from linkedtv.recommend.index import Index
-from linkedtv.recommend.model import Floats, Numbers
+from linkedtv.recommend.model import Numbers
 from linkedtv.search.matching import LEAST_DEGREE
 from linkedtv.search.results import FacetValue
 
@@ -46,14 +46,3 @@ def _common_topics(index: Index, rows: Numbers, concepts: Concepts) -> list[str]
     columns, counts = np.unique(sample.indices[sample.data >= LEAST_DEGREE], return_counts=True)
     names = (index.concepts[column] for column in columns[np.argsort(-counts, kind="stable")].tolist())
     return [name for name in names if name in classes and classes[name].is_topic][:_SHOWN]
-
-
-@once_per_index
-def lengths_of(index: Index) -> Floats:
-    """Seconds by row, for chapters and their programmes; NaN where it is not known."""
-    lengths = np.full(len(index.items), np.nan)
-    for programme, chapters in index.chapters_of.items():
-        for row in chapters:
-            if end := (card := index.card(row)).end:
-                lengths[row], lengths[programme] = end - (card.start or 0), np.fmax(lengths[programme], end)
-    return lengths

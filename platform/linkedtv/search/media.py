@@ -5,14 +5,18 @@ from pydantic import Field
 
 from linkedtv.accounts.database import Database
 from linkedtv.accounts.viewers import Viewer
-from linkedtv.recommend.facets import matching_rows
+from linkedtv.content.model import Language
+from linkedtv.events.model import ContextWord
+from linkedtv.recommend.facets import matching_rows, once_per_index
 from linkedtv.recommend.index import Index
 from linkedtv.recommend.model import Floats, Numbers
 from linkedtv.recommend.options import Filters
-from linkedtv.search.facets import lengths_of
+from linkedtv.records import Record
 
 
-class MediaPreferences(Filters):
+class MediaPreferences(Record):
+    kind: list[ContextWord] = Field([], max_length=20, description="Items of other kinds move down")
+    language: list[Language] = Field([], max_length=20, description="Items in other languages move down")
     longest_minutes: float | None = Field(None, gt=0, le=10_080, description="Longer items move down")
 
 
@@ -39,3 +43,14 @@ def misfits(index: Index, rows: Numbers, media: MediaPreferences) -> Floats:
     if media.longest_minutes:
         against += lengths_of(index)[rows] > 60 * media.longest_minutes
     return against
+
+
+@once_per_index
+def lengths_of(index: Index) -> Floats:
+    """Seconds by row, for chapters and their programmes; NaN where it is not known."""
+    lengths = np.full(len(index.items), np.nan)
+    for programme, chapters in index.chapters_of.items():
+        for row in chapters:
+            if end := (card := index.card(row)).end:
+                lengths[row], lengths[programme] = end - (card.start or 0), np.fmax(lengths[programme], end)
+    return lengths

@@ -42,6 +42,7 @@ FORMATS = {
     "podlove": Format("Podlove chapters", 8, chapters="podcast:read_podlove"),
     "feed": Format("a feed", 32, items="feed:read"),
     "xmltv": Format("XMLTV", 256, items="xmltv:read"),
+    "xlime": Format("xLiMe RDF", 32, items="xlime:read"),
     "html": Format("HTML", 8, items="article:read"),
     "table": Format("a table", 256, items="item_table:read", chapters="item_table:read_rundown"),
 }
@@ -54,6 +55,8 @@ _SUFFIXES = {
     ".json": "json", ".jsonl": "json", ".ndjson": "json", ".stl": "stl",
 }  # fmt: skip
 _ROOT = re.compile(r"<!--.*?(?:-->|\Z)|<(?:[\w.-]{1,50}:)?([a-zA-Z][\w.-]*)", re.S)
+_RDF_SUFFIXES = (".trig", ".ttl", ".nq", ".nt")
+_PREFIX = re.compile(r"(?:#.*\n|\s)*+@?prefix\s+[\w-]*:\s*<", re.I)
 _HEAD = 65_536
 
 
@@ -68,6 +71,8 @@ def format_of(source: Source) -> Format:
     head = source.text[:_HEAD].lstrip()
     if not head and not source.text.strip():
         raise InputError(f"{source.name}: is empty")
+    if source.suffix in _RDF_SUFFIXES or _PREFIX.match(head):
+        return FORMATS["xlime"]
     return FORMATS[_markup(source, head) if head.startswith("<") else _text(source, head)]
 
 
