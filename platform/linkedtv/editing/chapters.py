@@ -55,7 +55,7 @@ def merge(revising: Revising, edit: Merge) -> str:
         raise ConflictError("another chapter lies between the two; merge neighbours")
     if first is not second:
         texts = filter(None, map(document.text_of, (first, second)))
-        fields = {
+        fields: dict[str, object] = {
             "end": first.end and second.end and max(first.end, second.end),
             "title": first.title or second.title,
             "text": "\n\n".join(texts) if first.text or second.text else None,

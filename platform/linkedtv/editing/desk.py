@@ -57,9 +57,12 @@ class Desk:
             added: list[Document] = []
             if isinstance(operation, Enrich):
                 part_id, added = self._enrich(revising, operation, enrichment)
+            elif isinstance(operation, Undo):
+                part_id = self._undo(revising, operation)
+            elif isinstance(operation, Unenrich):
+                part_id = self._unenrich(revising, operation)
             else:
-                handlers = _HANDLERS | {"undo": self._undo, "unenrich": self._unenrich}
-                part_id = handlers[operation.op](revising, operation)
+                part_id = _HANDLERS[operation.op](revising, operation)
             after = revising.document
             if after == before:
                 return Edit(before, part_id, None)

@@ -88,9 +88,9 @@ def _enrichments(engine: Engine, document: Document, part_id: str) -> list[Enric
 
 
 def _outline(document: Document, part: Part) -> Outline:
-    times = (part.start, part.end) if isinstance(part, Chapter) else (None, None)
+    start, end = (part.start, part.end) if isinstance(part, Chapter) else (None, None)
     suggested = sum(note.maker == "linker" for note in document.annotations.get(str(part.id), []))
-    return Outline(str(part.id), part.title, *times, suggested)
+    return Outline(str(part.id), part.title, start, end, suggested)
 
 
 def _topics(degrees: dict[str, float], classes: dict[str, NamedClass]) -> list[str]:

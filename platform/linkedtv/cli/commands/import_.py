@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 )
 @time_options
 @click.pass_obj
-def command(session: Session, files: tuple[Path, ...], draft: bool, dry_run: bool, **options: Any) -> None:
+def command(session: Session, /, files: tuple[Path, ...], draft: bool, dry_run: bool, **options: Any) -> None:
     """Add content, and link its text where no entities are given."""
     from linkedtv.cli.uploading import upload
     from linkedtv.content.library import with_proposed_chapters
