@@ -14,6 +14,8 @@ from pydantic import (
     model_validator,
 )
 
+_MOST_UNKNOWN_FIELDS = 100
+
 
 def _in_utc(time: datetime) -> datetime:
     if not 1800 <= time.year <= 9000:
@@ -49,6 +51,8 @@ class Record(BaseModel):
     @model_validator(mode="after")
     def _refuse_misspelt_fields(self) -> Self:
         if extra := self.__pydantic_extra__:
+            if len(extra) > _MOST_UNKNOWN_FIELDS:
+                raise ValueError(f"more than {_MOST_UNKNOWN_FIELDS} unknown fields")
             for name in extra:
                 if (meant := _resembled_field(type(self), name[:50])) and meant not in self.model_fields_set:
                     raise ValueError(f"unknown field {name[:50]!r}; did you mean {meant!r}?")

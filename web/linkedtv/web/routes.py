@@ -14,12 +14,13 @@ from pydantic import TypeAdapter, ValidationError
 from pydantic_core import to_json
 
 from linkedtv.accounts.tokens import Role
-from linkedtv.errors import InputError
+from linkedtv.errors import InputError, TooLargeError
 from linkedtv.records import describe_fault
 from linkedtv.web.callers import current_caller, current_engine, require_role, require_viewer
 
 PREFIX = "/api/v1"
 MEGABYTE = 1 << 20
+_MOST_VALUES = 4_000_000
 
 Handler = TypeVar("Handler", bound=Callable[..., Any])
 
@@ -84,6 +85,9 @@ class Route:
         data = request.get_data(cache=False)
         if self.hints["body"] is bytes:
             return data
+        # Parsed, a tiny value takes thirty times its bytes.
+        if len(data) > _MOST_VALUES and sum(map(data.count, (b",", b"[", b"{"))) > _MOST_VALUES:
+            raise TooLargeError(f"the request holds more than {_MOST_VALUES:,} values; send it in parts")
         data = data.removeprefix(b"\xef\xbb\xbf").strip() or b"{}"
         try:
             return self.body_adapter.validate_json(
