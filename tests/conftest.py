@@ -31,14 +31,16 @@ def shared_data():
     return SHARED_DATA
 
 
-@pytest.hookimpl(wrapper=True)
-def pytest_runtest_makereport():
+def fail_if_skipped():
     """CI installs everything, so there a skip means that something went untested."""
     report = yield
     if report.skipped and os.environ.get("LINKEDTV_FAIL_ON_SKIP"):
         report.outcome = "failed"
         report.longrepr = f"skipped where nothing may be: {report.longrepr[-1]}"
     return report
+
+
+pytest_runtest_makereport = pytest_make_collect_report = pytest.hookimpl(wrapper=True)(fail_if_skipped)
 
 
 @pytest.fixture(scope="session")
