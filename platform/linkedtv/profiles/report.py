@@ -7,11 +7,10 @@ from typing import Literal
 from linkedtv.accounts.viewers import Viewer
 from linkedtv.graph.queries import query
 from linkedtv.graph.store import Store
-from linkedtv.graph.terms import iri
+from linkedtv.graph.terms import iri, number
 from linkedtv.knowledge.concepts import Concepts
 from linkedtv.profiles.profile import Evidence, Profile
 from linkedtv.profiles.searches import searches_by_concept
-from linkedtv.recommend.index import Index
 
 
 @dataclass(frozen=True)
@@ -111,16 +110,18 @@ def report(viewer: Viewer, profile: Profile, concepts: Concepts, lang: str = "en
     return ProfileReport(viewer.id, ordered, rules, removed)
 
 
-def evidence_items(store: Store, index: Index, viewer: Viewer, concept: str) -> list[EvidenceItem]:
+def evidence_items(store: Store, profile: Profile, viewer: Viewer, concept: str) -> list[EvidenceItem]:
     """The items behind one preference, newest first. The viewer's interests must be stored."""
-    rows = store.select(
-        query("profiles/evidence.rq", interests=viewer.graphs.interests, concept=iri(concept))
-    )
+    index, seen = profile.snapshot.index, profile.history.items
+    degrees = index.degrees[seen][:, index.columns([concept])].sum(axis=1)
+    holding = [
+        (iri(index.items[row]), number(degree)) for row, degree in zip(seen, degrees, strict=True) if degree
+    ]
+    rows = store.select(query("profiles/evidence.rq", interests=viewer.graphs.interests, item=holding))
     return [
         EvidenceItem(
             card.id, card.title, float(interest), round(float(degree), 4), datetime.fromisoformat(time)
         )
         for item, interest, degree, time in rows
-        if item in index.row_of
         for card in [index.card(index.row_of[item])]
     ]

@@ -118,7 +118,7 @@ def get_evidence(engine: Engine, viewer: Viewer, params: ConceptChoice) -> Evide
     """The items behind one preference, newest first."""
     engine.profiles.settle_one(viewer.iri)
     concept = engine.concepts.resolve(params.concept)
-    return EvidenceItems(evidence_items(engine.store, engine.snapshots.current.index, viewer, concept))
+    return EvidenceItems(evidence_items(engine.store, engine.profiles.get(viewer), viewer, concept))
 
 
 @route("PUT", "/viewers/<viewer_id>/rules/<rule_id>", FOR_VIEWER)
