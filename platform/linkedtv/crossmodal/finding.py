@@ -71,6 +71,11 @@ def _best_first(scores: Matrix) -> Iterator[int]:
         yield from part[np.lexsort((part, -scores[part]))].tolist()
 
 
+def _shared_topic(model: Model, *points: Matrix) -> str | None:
+    likeliest = {model.topics[point.argmax()] for point in points} if model.topics else set()
+    return likeliest.pop() if len(likeliest) == 1 else None
+
+
 def _matches(
     engine: Engine,
     model: Model,
@@ -82,7 +87,7 @@ def _matches(
     scores = points @ point
     offered = ((place, card) for place in _best_first(scores) if (card := card_at(place)))
     best = list(islice(offered, options.top))
-    topics = [model.topics[np.argmax(points[place] * point)] if model.topics else None for place, _ in best]
+    topics = [_shared_topic(model, points[place], point) for place, _ in best]
     labels = engine.concepts.labels(filter(None, topics), options.lang[:2])
     return Matches(
         [

@@ -3,7 +3,6 @@
 import time
 from collections import defaultdict
 from dataclasses import dataclass
-from itertools import compress
 
 import numpy as np
 
@@ -122,8 +121,8 @@ def _text_points(
     offered = np.flatnonzero(index.listed & (index.expires > time.time()))
     for rows in batches(offered.tolist(), _ROWS_PER_QUERY):
         vectors = text_model.vectors(bags_of_rows(engine, index, rows))
-        known = vectors.any(1)
-        ids += [index.card(row).id for row in compress(rows, known)]
+        known = np.flatnonzero(vectors.any(1))
+        ids += [index.card(rows[at]).id for at in known]
         points.append(space.text(vectors[known]))
     return ids, np.concatenate(points)
 

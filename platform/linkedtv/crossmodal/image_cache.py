@@ -16,11 +16,12 @@ from linkedtv.batches import batches
 from linkedtv.content.fetching import FetchSettings, fetch
 from linkedtv.crossmodal.descriptor import describe_image, thumbnail_of
 from linkedtv.crossmodal.projection import Matrix
-from linkedtv.errors import InputError, TooLargeError
+from linkedtv.errors import InputError, TooLargeError, UnavailableError
 
 MAX_FILE_BYTES = 64 << 20
 
 _THREADS = 6
+_STALE = "stale"
 _TABLE = """CREATE TABLE IF NOT EXISTS images (
     address TEXT PRIMARY KEY, stamp TEXT, fault TEXT, descriptor BLOB, thumbnail BLOB)"""
 
@@ -83,27 +84,33 @@ class ImageCache:
 
     @contextmanager
     def _opened(self) -> Iterator[sqlite3.Connection]:
-        with closing(sqlite3.connect(self._path, timeout=60)) as database, database:
-            database.execute(_TABLE)
-            yield database
+        try:
+            with closing(sqlite3.connect(self._path, timeout=60)) as database, database:
+                database.execute(_TABLE)
+                yield database
+        except sqlite3.DatabaseError as error:
+            raise UnavailableError(
+                f"{self._path}: {error}; if it is damaged, delete it and fit again"
+            ) from error
 
     def update(self, addresses: Sequence[str], source: ImageSource, seconds: float, *, again: bool) -> int:
-        """Read new and changed images, then those that failed before, and forget all others.
+        """Read new images, then those that changed or failed before, and forget all others.
 
         Stops after `seconds`, and returns how many are left.
         """
+
+        def is_due(address: str, stamp: str | None, fault: str | None) -> bool:
+            return bool(fault) or stamp == _STALE or source.stamp(address) not in (None, stamp)
+
         deadline = time.monotonic() + seconds
         with self._opened() as database:
+            if again:
+                database.execute("UPDATE images SET stamp = ?", (_STALE,))
             stored = {row[0]: row[1:] for row in database.execute("SELECT address, stamp, fault FROM images")}
             gone = [(address,) for address in stored.keys() - set(addresses)]
             database.executemany("DELETE FROM images WHERE address = ?", gone)
         due = [address for address in addresses if address not in stored]
-        due += [
-            address
-            for address in addresses
-            if address in stored
-            and (again or stored[address][1] or source.stamp(address) not in (None, stored[address][0]))
-        ]
+        due += [address for address in addresses if address in stored and is_due(address, *stored[address])]
         left = len(due)
         with ThreadPoolExecutor(_THREADS) as pool:
             for batch in batches(due, 10 * _THREADS):
@@ -130,4 +137,4 @@ class ImageCache:
             row = database.execute(
                 "SELECT descriptor, thumbnail FROM images WHERE address = ? AND fault IS NULL", (address,)
             ).fetchone()
-        return row and (np.frombuffer(row[0], np.float16), row[1])
+        return row and (np.frombuffer(row[0], np.float16).astype(np.float32), row[1])

@@ -5,6 +5,7 @@ Pass the roots of histograms, not the histograms. Time is cubic in the number of
 
 from collections.abc import Callable
 from dataclasses import replace
+from math import ceil
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,7 +22,7 @@ _IMAGE_WIDTHS = (2, 8)
 _TEXT_WIDTHS = (1,)
 _IMAGE_RIDGE = 0.5
 _TEXT_RIDGE = 1.0
-_TEXT_SHARE = 0.5
+_TEXT_SHARE = 0.7
 _KERNEL_CCA_RIDGE = 3.0
 _CCA_RIDGE = 1.0
 _RANK = 400
@@ -112,11 +113,11 @@ def _k_means(points: Matrix, count: int) -> KMeans:
 
 
 def classes_from(groups: Labels, texts: Matrix) -> Labels:
-    """Labels for pairs that have none: rough groups, split by their texts into about the root of all pairs."""
+    """Labels for pairs that have none: the groups, of which the large ones are split by their texts."""
     labels = np.zeros(len(groups), np.intp)
     for group in np.unique(groups):
         members = groups == group
-        parts = max(1, round(members.sum() / np.sqrt(len(groups))))
+        parts = ceil(members.mean() * np.cbrt(len(groups)))
         labels[members] = labels.max() + 1 + _k_means(texts[members], parts).labels_
     return np.unique(labels, return_inverse=True)[1]
 

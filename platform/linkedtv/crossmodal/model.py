@@ -4,6 +4,7 @@ import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from threading import Lock
+from typing import Any
 from zipfile import BadZipFile
 
 import numpy as np
@@ -33,7 +34,7 @@ class Model:
 
 def _save(model: Model, path: Path) -> None:
     words = [asdict(model.report), model.text_model.terms, model.topics, model.images, model.texts]
-    arrays = {
+    arrays: dict[str, Any] = {
         "words": np.frombuffer(json.dumps(words).encode(), np.uint8),
         "axes": model.text_model.axes,
         "images": model.image_points,

@@ -36,7 +36,7 @@ class Match:
     image: str | None
     score: float
     topic: str | None
-    """The label of the topic that gives most of the score, where there is one."""
+    """The label of the likeliest topic of image and text, if they have the same."""
 
 
 @dataclass(frozen=True)

@@ -34,7 +34,7 @@ def _words(text: str) -> Bag:
 
 def bags_of_rows(engine: Engine, index: Index, rows: Sequence[int]) -> list[Bag]:
     items = [index.items[row] for row in rows]
-    texts = dict(engine.store.select(query("crossmodal/openings.rq", item=iris(items))))
+    texts: dict[str, str] = dict(engine.store.select(query("crossmodal/openings.rq", item=iris(items))))
     bags = []
     for row, item in zip(rows, items, strict=True):
         columns, degrees = index.degrees_of(row)

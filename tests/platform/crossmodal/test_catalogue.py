@@ -78,6 +78,8 @@ def test_concepts_carry_a_query_in_other_words_and_name_the_reason(api):
     assert scenes(answer) == {"pitch"}
     assert answer["items"][0]["topic"] in ("Fußball", "Sport")
     assert ids(api("GET", "/crossmodal/images", q="xyzzy")) == []
+    everything = api("GET", "/crossmodal/images", q="football", top=200)["items"]
+    assert {match["topic"] for match in everything if not match["id"].startswith("pitch")} == {None}
 
 
 def test_only_what_is_published_now_is_found(api):
@@ -165,7 +167,10 @@ def test_reading_goes_on_where_time_ran_out_and_follows_changed_files(tmp_path):
     cache, source = ImageCache(tmp_path), ImageSource(FetchSettings(), tmp_path)
     draw("sea", 0, (32, 32)).save(tmp_path / "one.png")
     addresses = [f"one.png?{number}" for number in range(70)]
-    assert [cache.update(addresses, source, 0, again=False) for _ in range(2)] == [10, 0]
+    assert [cache.update(addresses, source, 0, again=again) for again in (False, False, True, False)] == [
+        10,
+        0,
+    ] * 2
     before = cache.descriptors()[addresses[0]]
     draw("city", 0).save(tmp_path / "one.png")
     cache.update(addresses[:1], source, 60, again=False)

@@ -59,8 +59,8 @@ def test_identical_images_give_finite_scores(method):
 def test_made_up_classes_never_join_two_groups():
     groups = np.repeat([0, 3, 7], [60, 30, 10])
     labels = classes_from(groups, np.random.default_rng(0).random((100, 4), np.float32))
-    assert [len(set(labels[groups == group])) for group in (0, 3, 7)] == [6, 3, 1]
-    assert set(labels) == set(range(10))
+    assert [len(set(labels[groups == group])) for group in (0, 3, 7)] == [3, 2, 1]
+    assert set(labels) == set(range(6))
 
 
 def test_the_default_beats_the_papers_methods_on_a_part_of_the_wikipedia_training_data(shared_data):

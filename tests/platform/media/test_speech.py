@@ -1,6 +1,5 @@
 """With the real whisper-tiny, and a real recording where the public data is at hand."""
 
-import json
 import re
 import wave
 from io import BytesIO
@@ -66,7 +65,7 @@ def test_the_command_imports_a_linked_programme_and_replaces_none_unasked(model,
     command = ("transcribe", speech, "--model", model, "--lang", "en", "--import", "--media", "/jfk.flac")
     assert "Imported 'jfk'" in run(*command).stderr
     question = "SELECT ?entity { GRAPH ?graph { ?note <http://www.w3.org/ns/oa#hasBody> ?entity } }"
-    assert "United_States" in json.dumps(json.loads(run("query", question, "--format", "json").stdout))
+    assert "United_States" in run("query", question, "--format", "json").stdout
     assert "already an item 'jfk'" in run(*command).stderr
 
 

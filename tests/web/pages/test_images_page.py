@@ -33,8 +33,11 @@ def test_an_editor_finds_images_by_words_and_stories_by_an_image(visit, server, 
     best.get_by_role("link", name="Stories for this image").click()
     expect(page.get_by_alt_text("The chosen image")).to_be_visible()
     assert_accessible(page)
-    upload(page, "new.png", encoded(draw("sea", 500)))
-    expect(best).to_contain_text("sea-")
+    upload(page, "new.png", picture := encoded(draw("sea", 500)))
+    answer = server.http.post(f"{server.url}/api/v1/crossmodal/texts?top=20", picture).json()
+    expect(page.get_by_role("listitem").get_by_role("link")).to_have_text(
+        [match["title"] for match in answer["items"]]
+    )
     upload(page, "broken.png", b"no image")
     expect(page.get_by_role("alert")).to_contain_text("cannot be read")
     page.goto("/editor/images?q=xyzzy")
