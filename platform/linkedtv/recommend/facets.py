@@ -36,9 +36,19 @@ class Vectors(NamedTuple):
 
 @once_per_index
 def vectors_of(index: Index) -> Vectors:
+    return _vectors(index, least_items=2)
+
+
+@once_per_index
+def whole_vectors_of(index: Index) -> Vectors:
+    """With the concepts that only one item has, which a draft or live text can share."""
+    return _vectors(index, least_items=1)
+
+
+def _vectors(index: Index, least_items: int) -> Vectors:
     catalogue = index.catalogue
     counts = catalogue.items_per_concept
-    rarity = np.log((catalogue.item_count + 1) / np.maximum(counts, 1)) * (counts > 1)
+    rarity = np.log((catalogue.item_count + 1) / np.maximum(counts, 1)) * (counts >= least_items)
     return Vectors(rarity, 1 / np.maximum(np.sqrt(index.degrees.power(2) @ rarity**2), 1e-9))
 
 

@@ -33,18 +33,15 @@ def search(engine: Engine, options: SearchOptions, viewer: Viewer | None = None)
     """Without words, it browses everything that the filters leave."""
     profile, now = viewer and profile_in(engine, viewer, options.context), time.time()
     index, lang = (profile.snapshot if profile else engine.snapshots.current).index, options.lang[:2]
-    texts, reading = engine.feature(TextIndex).texts(index), read_query(engine, options.q)
+    texts, reading = engine.feature(TextIndex).texts(index), read_query(engine, index, options.q)
     allowed, depth = _allowed(engine, index, options, profile, now), options.offset + options.top
     matches = match(texts, reading, options, allowed, depth) if options.q else _newest(index, allowed, now)
     rows = np.flatnonzero(matches.relevance)
     scores = relevance = matches.relevance[rows] / matches.relevance.max(initial=1e-9)
     degree, terms = 0.0, None
     if viewer and profile and len(rows):
-        degree = (
-            automatic_degree(reading, relevance)
-            if options.personalization is None
-            else options.personalization
-        )
+        automatic = automatic_degree(reading, relevance, index.card(rows[relevance.argmax()]).title or "")
+        degree = automatic if options.personalization is None else options.personalization
         if degree:
             terms = terms_of(profile, now)
             scores = (1 - degree) * relevance + degree * taste_for(profile, terms, rows)

@@ -1,5 +1,6 @@
 """How well each item answers a query, by its words and by its concepts."""
 
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -7,15 +8,17 @@ from numpy.typing import NDArray
 from tantivy import Occur, Query
 
 from linkedtv.recommend.index import Index
-from linkedtv.recommend.model import Floats
+from linkedtv.recommend.model import Floats, Numbers
 from linkedtv.recommend.options import Filters
-from linkedtv.search.reading import Meaning, Reading
+from linkedtv.search.reading import Reading
 from linkedtv.search.text_index import SCHEMA, Texts, any_of, term
 from linkedtv.search.words import stems_of
 
 TITLE_WEIGHT = 3.0
 CONCEPT_WEIGHT = 0.6
 """The worth of a full degree, where the best match of the words is worth 1."""
+NAMESAKE_SHARE = 0.8
+"""The part of that worth for a concept that only has the words in its name."""
 LEAST_DEGREE = 0.15
 TEXT_HITS = 1000
 """So many of the best matches of the words are ranked, or as many as the wanted page needs."""
@@ -44,12 +47,14 @@ def match(
 
     if not reading.words:
         return Matches(np.zeros(len(allowed)))
-    relevance = by_words(words_query(reading.words, reading.text))
-    degrees = [_degrees(texts.index, meaning) for meaning in reading.meanings]
-    if degrees and (together := np.minimum.reduce(degrees)).any():
+    index = texts.index
+    degrees = [_degrees(index, index.columns(meaning.concepts)) for meaning in reading.meanings]
+    by_concepts = NAMESAKE_SHARE * reduce(np.minimum, (_degrees(index, found) for found in reading.namesakes))
+    if degrees and (together := reduce(np.minimum, degrees)).any():
         if others := reading.other_words:
-            together *= np.sqrt(by_words(words_query(others)))
-        relevance += CONCEPT_WEIGHT * together
+            together = together * np.sqrt(by_words(words_query(others)))
+        by_concepts = np.maximum(by_concepts, together)
+    relevance = by_words(words_query(reading.words, reading.text)) + CONCEPT_WEIGHT * by_concepts
     if (relevance := relevance * allowed).any():
         return Matches(relevance, complete)
     relevance = by_words(any_of(_roughly(word) for word in reading.words))
@@ -94,11 +99,11 @@ def _roughly(word: str) -> Query:
     return any_of([_word(word), *alike])
 
 
-def _degrees(index: Index, meaning: Meaning) -> Floats:
-    """A programme is found through its chapters, so it has no degree of its own here."""
-    degrees, matrix = np.zeros(len(index.items)), index.by_concept
-    for column in index.columns(meaning.concepts):
-        span = slice(*matrix.indptr[column : column + 2])
-        rows, values = matrix.indices[span], matrix.data[span]
-        degrees[rows] = np.maximum(degrees[rows], values * ((values >= LEAST_DEGREE) & index.listed[rows]))
+def _degrees(index: Index, columns: Numbers) -> Floats:
+    """Each row's highest degree in any of the concepts. A programme is found through its chapters."""
+    degrees = np.zeros(len(index.items))
+    if len(columns):
+        held = index.by_concept[columns]
+        kept = (held.data >= LEAST_DEGREE) & index.listed[held.indices]
+        np.maximum.at(degrees, held.indices[kept], held.data[kept])
     return degrees

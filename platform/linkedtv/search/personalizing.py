@@ -4,33 +4,37 @@ import numpy as np
 
 from linkedtv.profiles.profile import Profile
 from linkedtv.recommend.model import Floats, Numbers
-from linkedtv.recommend.scoring import Terms
+from linkedtv.recommend.scoring import Terms, best_rows
 from linkedtv.search.reading import Reading
+from linkedtv.search.words import plain_words
 
 HIGHEST_AUTOMATIC = 0.8
 MANY_RESULTS = 100
 NEW_DAYS = 7
 _FIRST_PAGE = 10
 _NAME_FACTOR = 0.5
+_TITLE_FACTOR = 0.4
 _LEAST_SPREAD = 0.2
 
 
-def automatic_degree(reading: Reading, relevance: Floats) -> float:
-    """Higher for more results, for best results that are level, and for queries that name nobody."""
-    if len(relevance) < 2:
-        return 0.0
+def automatic_degree(reading: Reading, relevance: Floats, best_title: str) -> float:
+    """Higher for more results, for a level first page, and for words that are no name and no title."""
     breadth = min(1.0, np.log(len(relevance)) / np.log(MANY_RESULTS))
-    place = min(_FIRST_PAGE, len(relevance))
-    level = np.partition(relevance, -place)[-place] / relevance.max()
-    named = any(meaning.is_name for meaning in reading.meanings)
-    return round(float(HIGHEST_AUTOMATIC * breadth * level * (_NAME_FACTOR if named else 1)), 2)
+    page = np.sort(relevance[best_rows(relevance, _FIRST_PAGE)])
+    # A few outstanding results do not make a broad query precise.
+    degree = HIGHEST_AUTOMATIC * breadth * page[0] / np.median(page)
+    if any(meaning.is_name for meaning in reading.meanings):
+        degree *= _NAME_FACTOR
+    if reading.words and plain_words(best_title.partition(" (")[0]) == plain_words(reading.text):
+        degree *= _TITLE_FACTOR
+    return round(float(degree), 2)
 
 
 def taste_for(profile: Profile, terms: Terms, rows: Numbers) -> Floats:
     """The recommender's totals, spread over [0, 1]. What the viewer has seen gains nothing."""
     totals = terms.personal[rows] + terms.audience[rows] + terms.recent[rows]
     # Totals that barely differ must not be stretched into strong opinions.
-    taste = (totals - totals.min()) / max(np.ptp(totals), _LEAST_SPREAD)
+    taste = 1 - (totals.max() - totals) / max(np.ptp(totals), _LEAST_SPREAD)
     return np.where(np.isin(rows, profile.seen, kind="table"), 0.0, taste)
 
 

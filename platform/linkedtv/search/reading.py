@@ -5,6 +5,9 @@ from dataclasses import dataclass
 
 from linkedtv.engine import Engine
 from linkedtv.knowledge.concepts import NamedClass
+from linkedtv.recommend.index import Index
+from linkedtv.recommend.model import Numbers
+from linkedtv.search.concept_words import ConceptWords
 from linkedtv.search.words import composed, plain_words, stems_of, telling_words
 
 MOST_WORDS = 32
@@ -25,6 +28,8 @@ class Reading:
     text: str
     words: list[str]
     meanings: list[Meaning]
+    namesakes: list[Numbers]
+    """For each word, the columns of the concepts that have it in their name."""
 
     @property
     def concepts(self) -> list[str]:
@@ -55,7 +60,7 @@ class _ClassNames:
         return by_label.get(tuple(words)) or next(filter(None, others), [])
 
 
-def read_query(engine: Engine, text: str) -> Reading:
+def read_query(engine: Engine, index: Index, text: str) -> Reading:
     text = composed(text)
     words = telling_words(text)[:MOST_WORDS]
     found = _classes(engine, plain_words(text)[:MOST_WORDS]) + _entities(engine, text) if words else []
@@ -66,7 +71,8 @@ def read_query(engine: Engine, text: str) -> Reading:
             meanings[meaning.words] = Meaning(meaning.words, concepts, same.is_name and meaning.is_name)
         elif meaning.words.intersection(words) and not any(meaning.words & taken for taken in meanings):
             meanings[meaning.words] = meaning
-    return Reading(text, words, list(meanings.values()))
+    namesakes = [engine.feature(ConceptWords).columns(index, word) for word in words]
+    return Reading(text, words, list(meanings.values()), namesakes)
 
 
 def _classes(engine: Engine, words: list[str]) -> list[Meaning]:

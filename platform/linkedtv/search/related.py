@@ -11,11 +11,11 @@ from tantivy import Query
 
 from linkedtv.engine import Engine
 from linkedtv.linking.languages import language_of
-from linkedtv.recommend.facets import matching_rows, vectors_of
+from linkedtv.recommend.facets import matching_rows, rows_by_facet, whole_vectors_of
 from linkedtv.recommend.index import Index
 from linkedtv.recommend.model import Floats
 from linkedtv.recommend.ranking import offered_rows
-from linkedtv.recommend.scoring import best_rows
+from linkedtv.recommend.scoring import best_rows, score_of
 from linkedtv.search.matching import stem_query
 from linkedtv.search.options import RelatedOptions
 from linkedtv.search.rake import key_phrases
@@ -25,10 +25,12 @@ from linkedtv.search.text_index import Texts, any_of
 from linkedtv.search.words import stems_in, stop_words
 
 QUERY_STEMS = 40
-FEEDBACK_ITEMS = 10
-FEEDBACK_STEMS = 20
-FEEDBACK_SHARE = 0.5
-CONCEPT_WEIGHT = 0.5
+FEEDBACK_ITEMS = 15
+FEEDBACK_STEMS = 40
+FEEDBACK_SHARE = 0.75
+CONCEPT_WEIGHT = 0.15
+"""Beside enough words in the same language. Without them, concepts count as much as words do."""
+ENOUGH_STEMS = 15
 DUPLICATE_FROM = 0.8
 """Two texts are one where this share of their word pairs is common to both."""
 LEAST_SHARE = 0.2
@@ -54,8 +56,9 @@ def related_to(engine: Engine, texts: Texts, subject: Subject, options: RelatedO
         return np.asarray(scores / scores.max(initial=1e-9) + by_concepts)
 
     concept_weights = _concept_weights(index, subject)
-    by_concepts = CONCEPT_WEIGHT * _likeness(index, concept_weights) * offered
     asked = stems.telling(_phrase_stems(phrases, subject.text, language.code), QUERY_STEMS)
+    say = _concepts_say(index, language.code, len(asked))
+    by_concepts = say * _likeness(index, concept_weights) * offered
     first = scores_for(asked)
     learned = stems.common_to({row: first[row] for row in _best(first, FEEDBACK_ITEMS)})
     scores = scores_for(
@@ -70,7 +73,7 @@ def related_to(engine: Engine, texts: Texts, subject: Subject, options: RelatedO
     items = [
         Found(
             **card_fields(index, row),
-            score=float(scores[row]) / (1 + CONCEPT_WEIGHT),
+            score=score_of(float(scores[row])),
             concepts=_shared(engine, index, row, concept_weights, options.lang[:2]),
         )
         for row in rows
@@ -133,17 +136,25 @@ def _query(weights: Mapping[str, float]) -> Query:
 
 def _concept_weights(index: Index, subject: Subject) -> dict[int, float]:
     """By column, such that a sum over an item's degrees, times its scale, is a cosine."""
-    rarity, columns = vectors_of(index).rarity, index.columns(subject.degrees)
+    rarity, columns = whole_vectors_of(index).rarity, index.columns(subject.degrees)
     vector = np.array([subject.degrees[index.concepts[column]] for column in columns]) * rarity[columns]
     weights = vector * rarity[columns] / max(float(np.linalg.norm(vector)), 1e-9)
     return dict(zip(columns.tolist(), weights.tolist(), strict=True))
+
+
+def _concepts_say(index: Index, lang: str, stems: int) -> Floats:
+    say = np.full(len(index.items), max(CONCEPT_WEIGHT, 1 - stems / ENOUGH_STEMS))
+    for (facet, code), rows in rows_by_facet(index).items():
+        if facet == "language" and code and code[:2] != lang:
+            say[rows] = 1
+    return say
 
 
 def _likeness(index: Index, weights: Mapping[int, float]) -> Floats:
     if not weights:
         return np.zeros(len(index.items))
     return np.asarray(
-        np.array(list(weights.values())) @ index.by_concept[list(weights)] * vectors_of(index).scale
+        np.array(list(weights.values())) @ index.by_concept[list(weights)] * whole_vectors_of(index).scale
     )
 
 

@@ -21,7 +21,8 @@ def snippet_of(text: str, lang: str | None, stems: Set[str]) -> tuple[Snippet, i
         )
 
     anchor = found[max(range(len(found)), key=variety)][0] if found else None
-    start = 0 if anchor is None or anchor <= _LEAD else text.find(" ", anchor - _LEAD, anchor) + 1 or anchor
+    earliest = min((anchor or 0) - _LEAD, len(text) - LENGTH)
+    start = text.find(" ", earliest, anchor) + 1 or anchor if anchor and earliest > 0 else 0
     end = start + LENGTH
     if end < len(text) and (space := text.rfind(" ", end - _LEAD, end)) > 0:
         end = space

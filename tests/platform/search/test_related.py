@@ -66,7 +66,8 @@ def test_the_position_picks_the_subject_and_near_duplicates_are_one(news):
     assert ids(news("GET", "/related/show", token="", position=10)) in (["fruit"], ["copy"])
     assert ids(news("GET", "/related/show", position=310)) == ["ice"]
     assert ids(news("GET", "/related/show", position=790))[0] in ("fruit", "copy")
-    assert len(ids(news("GET", "/related/show"))) == len(ids(news("GET", "/related/second"))) == 2
+    assert len(ids(news("GET", "/related/show"))) == 2
+    assert ids(news("GET", "/related/second"))[0] == "ice"
     assert ids(news("GET", "/related/show", kind="post")) == ["ice"]
 
 

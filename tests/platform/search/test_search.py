@@ -43,6 +43,7 @@ ARTICLES = [
         "text": "A fair has opened in Munich.",
     },
     {"id": "brücke", "kind": "post", "lang": "de", "text": "Die Brücken an der Straße sind gesperrt."},
+    about("untitled", "Yuri_Gagarin"),
     {"id": "draft", "title": "Quince embargo", "draft": True},
     {"id": "old", "title": "Quince of old", "expires": "2001-01-01T00:00:00Z"},
     {"id": "fruit", "title": "Quince", "kind": "entity"},
@@ -84,6 +85,8 @@ def test_a_result_marks_its_words_and_jumps_to_their_cue(news):
         ("münchen", "munich"),
         ("BRUCKE strasse", "brücke"),
         (unicodedata.normalize("NFD", "Brücke"), "brücke"),
+        ("borussia", "match"),
+        ("gagarin", "untitled"),
         ("late edition", "show"),
         ('title:"fair (', "munich"),
     ],
@@ -104,7 +107,7 @@ def test_any_words_are_only_words(news, words):
 
 def test_facets_count_what_their_filters_leave_and_pages_join_up(news):
     answer = news("GET", "/search")
-    assert answer["total"] == 5
+    assert answer["total"] == 6
     for facet, values in answer["facets"].items():
         assert values
         for value in values:

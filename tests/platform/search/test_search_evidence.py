@@ -85,7 +85,7 @@ def test_a_restore_does_not_bring_a_deleted_search_back(data, tmp_path):
         kept, deleted = (api("POST", SEARCHES, {"q": words}) for words in ("opera", "football"))
         api("POST", "/backups", {"path": str(tmp_path / "backup")})
         api("DELETE", f"{SEARCHES}/{deleted['id']}")
-    restore(tmp_path / "backup", DataFolder(data))
+    restore(DataFolder(data), tmp_path / "backup")
     with closing(Engine(DataFolder(data))) as engine:
         assert ApiClient(engine)("GET", SEARCHES) == {"searches": [kept]}
 

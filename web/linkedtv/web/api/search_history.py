@@ -31,7 +31,8 @@ def add_search(engine: Engine, viewer: Viewer, body: NewSearch) -> Search:
     """Record a search as evidence for the concepts that it names. It needs consent to tracking."""
     from linkedtv.search.reading import read_query
 
-    return remember_search(engine, viewer, body.q, read_query(engine, body.q).concepts)
+    reading = read_query(engine, engine.snapshots.current.index, body.q)
+    return remember_search(engine, viewer, body.q, reading.concepts)
 
 
 @route("GET", "/viewers/<viewer_id>/searches", FOR_VIEWER)
