@@ -26,7 +26,7 @@ Pixels = NDArray[np.uint8]
 # Playlists and concatenation scripts are left out: they would make FFmpeg open other files and addresses.
 _FORMATS = "aac,ac3,aiff,asf,avi,flac,flv,gif,jpeg_pipe,matroska,mov,mp3,mpeg,mpegts,mxf,ogg,png_pipe,w64,wav"
 _OPTIONS = {"format_whitelist": _FORMATS, "protocol_whitelist": "none"}
-_MOST_PIXELS = 8192 * 4352
+_FRAME_LIMIT = {"max_pixels": str(8192 * 4352)}
 _SMALLEST_GAP = SAMPLE_RATE // 4
 
 
@@ -52,18 +52,19 @@ def _opened(recording: Recording, extra: Extra) -> Iterator["InputContainer"]:
 
     try:
         recording.file.seek(0)
-        options = _OPTIONS | {"max_pixels": str(_MOST_PIXELS)}
-        with av.open(recording.file, "r", options=options) as container:
+        with av.open(recording.file, "r", options=_OPTIONS | _FRAME_LIMIT) as container:
             _check_length(recording, _length(container) or 0)
-            if extra == "speech" and not container.streams.audio:
-                raise InputError(f"{recording.name}: has no sound; give a file with an audio track")
-            if extra == "ocr" and not container.streams.video:
-                raise InputError(f"{recording.name}: has no pictures; give a file with a video track")
+            tracks = container.streams.audio if extra == "speech" else container.streams.video
+            if not tracks:
+                lacking = "sound" if extra == "speech" else "pictures"
+                raise InputError(f"{recording.name}: has no {lacking}; give a file with such a track")
+            if not tracks[0].codec_context:
+                raise InputError(f"{recording.name}: its codec is not known; convert it to H.264 and AAC")
             yield container
     except (av.FFmpegError, OSError) as error:
         raise InputError(
             f"{recording.name}: cannot be read as audio or video ({error.strerror}); "
-            "give a complete file such as MP4, MKV, MXF, MP3, FLAC or WAV"
+            "give a complete file such as MP4, MKV, MXF, MP3, FLAC or WAV, with frames of at most 8K"
         ) from error
 
 
@@ -131,9 +132,11 @@ def _resampled(frames: Iterator["AudioFrame"]) -> Iterator["AudioFrame"]:
 def pictures(recording: Recording, step: float) -> Iterator[tuple[float, Pixels]]:
     """A frame every `step` seconds, with its time, in OpenCV's order of colours."""
     with _opened(recording, "ocr") as container:
-        container.streams.video[0].thread_type = "AUTO"
+        stream = container.streams.video[0]
+        stream.thread_type = "AUTO"
+        stream.codec_context.options = dict(_FRAME_LIMIT)
         turn = -1
-        for frame in _frames(container, container.streams.video[0]):
+        for frame in _frames(container, stream):
             seconds = _position(recording, container, frame.time or 0)
             if (now := int(seconds / step + 1e-6)) > turn:
                 turn, scale = now, min(1, LONGEST_SIDE / max(frame.width, frame.height))

@@ -1,5 +1,7 @@
 """With the real OCR models, on drawn frames."""
 
+from io import BytesIO
+
 import pytest
 from click.testing import CliRunner
 from PIL import Image, ImageDraw, ImageFont
@@ -7,6 +9,8 @@ from PIL import Image, ImageDraw, ImageFont
 from api_client import DBR
 from drawn_catalogue import encoded
 from linkedtv.cli.main import main
+from linkedtv.errors import InputError
+from linkedtv.media.decoding import Recording, pictures
 
 av = pytest.importorskip("av", reason="needs the extra 'ocr'")
 pytest.importorskip("rapidocr", reason="needs the extra 'ocr'")
@@ -56,3 +60,8 @@ def test_a_video_without_sound_is_not_transcribed_and_idle_options_are_named(vid
     assert "--lang" in fault("ocr", "--lang", "not a language")
     pytest.importorskip("faster_whisper", reason="needs the extra 'speech'")
     assert "news.mp4: has no sound" in fault("transcribe")
+
+
+def test_a_huge_frame_is_refused():
+    with pytest.raises(InputError, match="at most 8K"):
+        list(pictures(Recording("huge.png", BytesIO(encoded(Image.new("1", (7000, 7000))))), 1))
