@@ -28,6 +28,14 @@ def test_decisions_teach_the_linker_until_they_are_undone(api, ada):
     assert PARIS in linked(api, "The talks in Paris went on.")
 
 
+def test_a_rejection_reaches_the_index_of_the_chapter_and_of_its_programme(api, ada):
+    index = api.engine.snapshots.current.index
+    ada("accept", chapter="politics", entity=PARIS)
+    assert api.engine.snapshots.current.index is index
+    ada("reject", chapter="politics", entity=PARIS)
+    assert PARIS not in concepts_of(api, "politics") | concepts_of(api, "show")
+
+
 def test_a_surname_is_not_learned_from_a_text_that_gives_the_full_name(api, ada):
     api("POST", "/items", {"id": "show", "lang": "en", "text": "Boris Johnson spoke. Then Johnson left."})
     ada("accept_all", threshold=0)
