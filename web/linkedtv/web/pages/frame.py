@@ -25,7 +25,11 @@ _POLICY = (
 def navigation(role: Role) -> list[tuple[str, str]]:
     """The path and label of each page that a role is offered. The first is its home."""
     search = ("/search", gettext("Search"))
-    editing = [("/editor", gettext("Programmes")), ("/editor/upload", gettext("Upload"))]
+    editing = [
+        ("/editor", gettext("Programmes")),
+        ("/editor/upload", gettext("Upload")),
+        ("/editor/images", gettext("Images")),
+    ]
     analysing = [("/console", gettext("SPARQL")), ("/ontology", gettext("Ontology"))]
     dashboard = ("/dashboard", gettext("Audience"))
     viewing = [
