@@ -21,7 +21,7 @@ from linkedtv.graph.embedded import EmbeddedStore
 from linkedtv.graph.names import Names
 from linkedtv.graph.queries import query
 from linkedtv.graph.store import Change
-from linkedtv.graph.terms import iris, text
+from linkedtv.graph.terms import iri, iris, text
 from linkedtv.graph.vocabulary import LTV
 from linkedtv.knowledge.base import KnowledgeBase
 from linkedtv.knowledge.concepts import Concepts
@@ -158,5 +158,8 @@ class Engine:
 
     def _published_iri(self, item_id: str) -> str | None:
         index = self.snapshots.current.index
-        row = index.row_of_id.get(item_id)
-        return None if row is None else index.items[row]
+        if (row := index.row_of_id.get(item_id)) is not None:
+            return index.items[row]
+        # A player that is still open may name a chapter that an editor has since merged away.
+        merged = self.store.select(query("content/replacement.rq", replaced=iri(self.names.item(item_id))))
+        return merged[0][0] if merged else None

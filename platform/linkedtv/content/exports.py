@@ -135,10 +135,10 @@ def webvtt_chapters(document: Document) -> str:
         end = chapter.end or (last if last > chapter.start else MAX_SECONDS)
         title = html.escape(" ".join((chapter.title or "").split()) or str(place), quote=False)
         name = str(place) if "-->" in str(chapter.id) else chapter.id
-        blocks.append(f"{name}\n{_timestamp(chapter.start)} --> {_timestamp(end)}\n{title}")
+        blocks.append(f"{name}\n{vtt_time(chapter.start)} --> {vtt_time(end)}\n{title}")
     return "\n\n".join(blocks) + "\n"
 
 
-def _timestamp(seconds: float) -> str:
+def vtt_time(seconds: float) -> str:
     minutes, milliseconds = divmod(round(seconds * 1000), 60_000)
     return f"{minutes // 60:02}:{minutes % 60:02}:{milliseconds / 1000:06.3f}"

@@ -77,7 +77,9 @@ class Viewings:
         return order, order.places(*(span or own))
 
     def _read_layout(self, store: Store, items: list[Term]) -> None:
-        chapters = [row for row in store.select(query("events/chapters.rq", item=items)) if row[0] != row[1]]
+        chapters = [
+            row for row in store.select(query("events/chapters.rq", item=items)) if float(row[2]) >= 0
+        ]
         self._with_chapters = {row[1] for row in chapters}
         self._parts = _spans(chapters)
         programmes = [item for item in items if item[1:-1] not in self._parts]

@@ -3,7 +3,7 @@
 import html
 from dataclasses import dataclass
 
-from linkedtv.content.exports import _timestamp
+from linkedtv.content.exports import vtt_time
 from linkedtv.content.model import Cue
 
 
@@ -18,5 +18,5 @@ def as_webvtt(timed: TimedText) -> str:
     blocks = ["WEBVTT" + (f"\nLanguage: {timed.lang}" if timed.lang else "")]
     for cue in timed.cues:
         words = html.escape(" ".join(cue.text.split()), quote=False)
-        blocks.append(f"{_timestamp(cue.start)} --> {_timestamp(cue.end)}\n{words}")
+        blocks.append(f"{vtt_time(cue.start)} --> {vtt_time(cue.end)}\n{words}")
     return "\n\n".join(blocks) + "\n"

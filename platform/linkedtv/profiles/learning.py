@@ -126,4 +126,4 @@ def _seen(history: History, interests: Mapping[str, Interest], index: Index) -> 
         if interests[index.items[row]].judged
         for chapter in index.chapters_of[row]
     ]
-    return np.r_[history.items, np.array(chapters, dtype=np.intp)]
+    return np.concatenate([history.items, np.array(chapters, dtype=np.intp)])

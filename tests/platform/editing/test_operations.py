@@ -131,6 +131,10 @@ def test_events_on_a_merged_chapter_count_for_the_one_that_took_it_in(api, ada):
     merged = ada("merge", chapter="politics", other="sport")
     assert list(api.engine.interest.of(observations)) == [api.engine.names.item("politics")]
     assert api.weights("v")[MERKEL] > 0
+    api.react("v", "show", "play", position=1)
+    api.react("late", "sport")
+    assert api.weights("v")[MERKEL] == api.weights("late")[MERKEL]
+    api("DELETE", f"/viewers/v/events/{api('GET', '/viewers/v/events')['events'][0]['id']}")
     ada("undo", edit=merged["edit"])
     assert list(api.engine.interest.of(observations)) == [api.engine.names.item("sport")]
 

@@ -14,7 +14,6 @@ from api_client import DBR, LUMO, ApiClient, about
 from linkedtv.engine import Engine
 from linkedtv.folder import DataFolder
 from linkedtv.live import manners
-from linkedtv.live.lookup import Lookup
 
 FACTS = """
 @prefix dbr: <http://dbpedia.org/resource/> . @prefix dbo: <http://dbpedia.org/ontology/> .
@@ -151,11 +150,11 @@ def test_after_an_outage_of_the_endpoint_a_rebuild_fetches_the_facts(using, serv
 
 
 def test_lookup_fills_up_suggestions_and_its_outage_is_quiet(using, services):
-    lookup = using("DBPEDIA_LOOKUP_URL", "/search").engine.feature(Lookup)
+    api = using("DBPEDIA_LOOKUP_URL", "/search")
     for _ in range(2):
-        assert [(found.label, found.type) for found in lookup.filled_up([], "Ada", 5)] == [
-            ("Ada Sample", "Athlete")
-        ]
+        (found,) = api("GET", "/editing/entities", q="Ada Sam")["concepts"]
+        assert (found["label"], found["type"]) == ("Ada Sample", "Athlete")
+    assert api("GET", "/concepts", q="Ada Samp")["concepts"] == []
     assert len(services.received) == 1
     services.failures = [503] * 3
-    assert lookup.filled_up([], "Bo", 5) == []
+    assert api("GET", "/editing/entities", q="Bo Sam")["concepts"] == []

@@ -11,6 +11,7 @@ from linkedtv.errors import ForbiddenError, UnauthorizedError
 
 ANYONE: tuple[Role, ...] = ("anonymous", "viewer", "player", "tracker", "editor", "analyst")
 FOR_VIEWER: tuple[Role, ...] = ("viewer", "player")
+PLAYERS: tuple[Role, ...] = ("player",)
 EDITORS: tuple[Role, ...] = ("editor",)
 STAFF: tuple[Role, ...] = ("editor", "analyst")
 ADMINS: tuple[Role, ...] = ()

@@ -125,7 +125,10 @@ def add_local_entity(engine: Engine, body: NewEntity) -> LocalEntity:
 @route("GET", "/editing/entities", EDITORS)
 def suggest_to_editors(engine: Engine, params: SuggestOptions) -> Suggestions:
     """Complete a name or a pasted link, as `/concepts` does, with local entities first."""
-    return Suggestions(corrections.suggest_entities(engine, params.q, params.lang[:2], params.top))
+    from linkedtv.live.lookup import Lookup
+
+    local = corrections.suggest_entities(engine, params.q, params.lang[:2], params.top)
+    return Suggestions(engine.feature(Lookup).filled_up(local, params.q, params.top))
 
 
 @route("GET", "/editing/types", EDITORS)

@@ -14,7 +14,7 @@ from linkedtv.events.interest import Level
 from linkedtv.events.model import Event
 from linkedtv.events.recorder import EventCounts
 from linkedtv.records import Id, Record
-from linkedtv.web.callers import FOR_VIEWER, require_role, require_viewer
+from linkedtv.web.callers import FOR_VIEWER, PLAYERS, require_role, require_viewer
 from linkedtv.web.routes import MEGABYTE, route
 
 
@@ -55,7 +55,7 @@ def add_events(
     An event with an `id`, or with a `time`, is stored once however often it is sent.
     """
     if params.consented:
-        require_role(caller, ("player",))
+        require_role(caller, PLAYERS)
     if caller.role == "viewer":
         for index, event in enumerate(body):
             require_viewer(caller, event.viewer, index)

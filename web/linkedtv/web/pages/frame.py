@@ -1,8 +1,8 @@
 """What all pages share: the session, the language, the navigation, the headers and the error page."""
 
-from typing import Any
+from typing import Any, cast
 
-from flask import Blueprint, Response, make_response, render_template, request
+from flask import Blueprint, Flask, Response, make_response, render_template, request
 from flask.blueprints import BlueprintSetupState
 from werkzeug.exceptions import HTTPException
 
@@ -49,7 +49,7 @@ def navigation(role: Role) -> list[tuple[str, str]]:
 
 @blueprint.record_once
 def _set_up(state: BlueprintSetupState) -> None:
-    app = state.app
+    app = cast(Flask, state.app)
     install_sessions(app)
     templates: Any = app.jinja_env
     templates.trim_blocks = templates.lstrip_blocks = True

@@ -56,4 +56,7 @@ export function toast(message, action) {
   toast.timer = setTimeout(() => box.replaceChildren(), action ? 15000 : 6000);
 }
 
-addEventListener("unhandledrejection", ({ reason }) => reason?.name === "AbortError" || toast(reason.message));
+// A look-up that the next letter cuts short is no fault.
+addEventListener("unhandledrejection", (event) =>
+  event.reason?.name === "AbortError" ? event.preventDefault() : toast(event.reason.message),
+);

@@ -57,8 +57,6 @@ const without = (list, member) => list.filter((other) => other !== member);
 export const dropTopic = (topic) =>
   correctCurrent((was) => (was.topics.includes(topic) ? { topics: without(was.topics, topic) } : { unrelated: [...was.unrelated, topic] }));
 
-// A look-up that the next letter cuts short is no fault.
-addEventListener("unhandledrejection", (event) => event.reason?.name === "AbortError" && event.preventDefault());
 byId("words").addEventListener("keydown", ({ key, target }) => key === "Enter" && searchFor(target.value.trim()));
 choice("entity", "entities", link);
 choice("new-type", "types", async (type) => link((await api("POST", "/editing/entities", { label: byId("new-name").value, type })).entity));
