@@ -37,15 +37,16 @@ def list_enrichments(engine: Engine, caller: Caller, part_id: str) -> Enrichment
 @route("POST", "/enrichments/<path:part_id>", EDITORS, status=201)
 def add_enrichment(engine: Engine, caller: Caller, part_id: str, body: Related) -> Edited:
     """Enrich an item or a chapter with an entity, an article that is fetched, or a published chapter."""
-    operation = Enrich(op="enrich", chapter=part_id, **dict(body))
-    return edited(engine, caller, _item_of(engine, part_id), operation)
+    return edited(
+        engine, caller, _item_of(engine, part_id), Enrich(op="enrich", chapter=part_id, **dict(body))
+    )
 
 
 @route("DELETE", "/enrichments/<path:part_id>", EDITORS)
 def remove_enrichment(engine: Engine, caller: Caller, part_id: str, params: WhichEnrichment) -> Edited:
     """Take an enrichment from an item or a chapter."""
-    operation = Unenrich(op="unenrich", chapter=part_id, item=params.item)
-    return edited(engine, caller, _item_of(engine, part_id), operation)
+    item_id = _item_of(engine, part_id)
+    return edited(engine, caller, item_id, Unenrich(op="unenrich", chapter=part_id, item=params.item))
 
 
 def _item_of(engine: Engine, part_id: str) -> str:
