@@ -38,7 +38,11 @@ def split_ratings():
     ratings = defaultdict(list)
     for row in sorted(rows("ratings.csv"), key=lambda row: int(row["time"])):
         ratings[row["viewer"]].append(row)
-    return {viewer: (own[: len(own) * 4 // 5], own[len(own) * 4 // 5 :]) for viewer, own in ratings.items()}
+    return {
+        viewer: (own[: len(own) * 4 // 5], own[len(own) * 4 // 5 :])
+        for viewer, own in ratings.items()
+        if len(own) > 1
+    }
 
 
 def load_films(folder, ratings):

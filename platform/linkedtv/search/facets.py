@@ -1,5 +1,7 @@
 """Count results by kind, language and topic."""
 
+from itertools import islice
+
 import numpy as np
 
 from linkedtv.knowledge.concepts import Concepts
@@ -10,7 +12,7 @@ from linkedtv.search.matching import LEAST_DEGREE
 from linkedtv.search.results import FacetValue
 
 _SHOWN = 8
-_TOPIC_SAMPLE = 200
+_TOPIC_SAMPLE = 100
 
 
 def rows_under(index: Index, concept: str) -> Numbers:
@@ -45,4 +47,4 @@ def _common_topics(index: Index, rows: Numbers, concepts: Concepts) -> list[str]
     sample = index.degrees[rows[:: len(rows) // _TOPIC_SAMPLE + 1]]
     columns, counts = np.unique(sample.indices[sample.data >= LEAST_DEGREE], return_counts=True)
     names = (index.concepts[column] for column in columns[np.argsort(-counts, kind="stable")].tolist())
-    return [name for name in names if name in classes and classes[name].is_topic][:_SHOWN]
+    return list(islice((name for name in names if name in classes and classes[name].is_topic), _SHOWN))

@@ -24,14 +24,12 @@ from linkedtv.search.snippets import snippet_of
 from linkedtv.search.text_index import TextIndex, Texts
 from linkedtv.search.words import stems_of, telling_words
 
-MISFIT_COST = 0.5
-"""At full personalization, each media preference that an item goes against takes this share of its score."""
 _NAMED_REASONS = 3
 
 
 def search(engine: Engine, options: SearchOptions, viewer: Viewer | None = None) -> Results:
     """Without words, it browses everything that the filters leave."""
-    profile, now = viewer and profile_in(engine, viewer, options.context), time.time()
+    profile, now = profile_in(engine, viewer, options.context) if viewer else None, time.time()
     index, lang = (profile.snapshot if profile else engine.snapshots.current).index, options.lang[:2]
     texts, reading = engine.feature(TextIndex).texts(index), read_query(engine, index, options.q)
     allowed, depth = _allowed(engine, index, options, profile, now), options.offset + options.top
@@ -44,8 +42,8 @@ def search(engine: Engine, options: SearchOptions, viewer: Viewer | None = None)
         degree = automatic if options.personalization is None else options.personalization
         if degree:
             terms = terms_of(profile, now)
-            scores = (1 - degree) * relevance + degree * taste_for(profile, terms, rows)
-            scores *= (1 - degree * MISFIT_COST) ** misfits(index, rows, read_media(engine.database, viewer))
+            against = misfits(index, rows, read_media(engine.database, viewer))
+            scores = (1 - degree) * relevance + degree * taste_for(profile, terms, rows, against)
     places = best_rows(scores, depth)[options.offset :]
     reasons: list[list[Reason]] = [[] for _ in places]
     if profile and terms and len(places):

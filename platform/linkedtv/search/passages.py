@@ -37,7 +37,9 @@ class _Shot(NamedTuple):
 def read_passages(store: Store, index: Index, rows: list[int]) -> dict[int, Passage]:
     """A passage is a part's own text, and then its cues. Those of a programme belong to its chapters."""
     wholes = {row: index.row_of_id[index.card(row).programme or index.card(row).id] for row in rows}
-    own = dict(store.select(query("search/texts.rq", item=iris(index.items[row] for row in rows))))
+    own: dict[str, str] = dict(
+        store.select(query("search/texts.rq", item=iris(index.items[row] for row in rows)))
+    )
     shots = defaultdict(list)
     programmes = iris(index.items[row] for row in set(wholes.values()))
     for programme, start, end, text in store.select(query("search/cues.rq", item=programmes)):

@@ -30,12 +30,16 @@ def automatic_degree(reading: Reading, relevance: Floats, best_title: str) -> fl
     return round(float(degree), 2)
 
 
-def taste_for(profile: Profile, terms: Terms, rows: Numbers) -> Floats:
-    """The recommender's totals, spread over [0, 1]. What the viewer has seen gains nothing."""
+def taste_for(profile: Profile, terms: Terms, rows: Numbers, misfits: Floats) -> Floats:
+    """The recommender's totals, spread over [0, 1]. What the viewer has seen gains nothing.
+
+    Stated media preferences win: each one that an item goes against puts it into a lower band.
+    """
     totals = terms.personal[rows] + terms.audience[rows] + terms.recent[rows]
     # Totals that barely differ must not be stretched into strong opinions.
     taste = 1 - (totals.max() - totals) / max(np.ptp(totals), _LEAST_SPREAD)
-    return np.where(np.isin(rows, profile.seen, kind="table"), 0.0, taste)
+    taste[np.isin(rows, profile.seen, kind="table")] = 0
+    return np.asarray(1 - (1 - taste + misfits) / (1 + misfits.max()))
 
 
 def new_since(profile: Profile | None, now: float) -> float:

@@ -49,15 +49,17 @@ class _ClassNames:
         """The classes with this label in any language; or else with its singular or plural."""
         classes = self._concepts.classes()
         if self._made[0] is not classes:
-            by_label = defaultdict(list)
+            collected = defaultdict(list)
             for name, named in classes.items():
                 for label in named.labels.values():
-                    by_label[tuple(plain_words(label))].append(name)
-            self._made = (classes, dict(by_label))
+                    collected[tuple(plain_words(label))].append(name)
+            self._made = (classes, dict(collected))
         by_label, (*first, last) = self._made[1], words
         forms = (last + "s", last.removesuffix("s"), last + "n", last + "e", last.removesuffix("n"))
-        others = (by_label.get((*first, form)) for form in forms if stems_of(form) & stems_of(last))
-        return by_label.get(tuple(words)) or next(filter(None, others), [])
+        for form in (last, *forms):
+            if (found := by_label.get((*first, form))) and stems_of(form) & stems_of(last):
+                return found
+        return []
 
 
 def read_query(engine: Engine, index: Index, text: str) -> Reading:

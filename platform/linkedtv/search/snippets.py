@@ -33,9 +33,6 @@ def snippet_of(text: str, lang: str | None, stems: Set[str]) -> tuple[Snippet, i
 
 
 def _occurrences(text: str, lang: str | None, stems: Set[str]) -> list[tuple[int, int, str]]:
-    analyzer = analyzer_for(lang)
-    if not (places := [place for place, stem in enumerate(analyzer.analyze(text)) if stem in stems]):
-        return []
-    tokens = analyzer.pre_tokenize(text).tokens
-    marked = (tokens[place] for place in places[:_MOST_MARKS])
+    tokens = analyzer_for(lang).pre_tokenize(text).tokens if stems else []
+    marked = [token for token in tokens if token.text in stems][:_MOST_MARKS]
     return [(token.char_offset_from, token.char_offset_to, token.text) for token in marked]

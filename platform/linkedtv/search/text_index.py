@@ -96,6 +96,8 @@ class TextIndex:
             index = engine.snapshots.current.index
             if (layout, numbering) == (_LAYOUT, _numbering(index, count)) and change <= index.change:
                 self._files, self._change = tantivy.Index.open(str(self._folder)), change
+        # So that a search after a large import does not have to wait for it.
+        engine.background.every(5, lambda: self.texts(engine.snapshots.current.index))
 
     def texts(self, index: Index) -> Texts:
         """With at least the changes that `index` reflects."""
