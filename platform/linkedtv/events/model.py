@@ -35,11 +35,13 @@ class Event(Record):
 
     @model_validator(mode="after")
     def _value_fits_action(self) -> Self:
+        got = "none" if self.value is None else f"{self.value:g}"
         if self.action == "rate":
             if self.value is None or not -1 <= self.value <= 1:
-                raise ValueError(f"value: 'rate' needs a value from -1 to 1 (got {self.value})")
+                raise ValueError(f"value: 'rate' needs a value from -1 to 1 (got {got})")
         elif (allowed := WHOLE_VALUES.get(self.action)) and self.value not in allowed:
+            mend = "; send finer ratings as 'rate'" if self.action == "stars" else ""
             raise ValueError(
-                f"value: {self.action!r} needs a whole number from {allowed[0]} to {allowed[-1]} (got {self.value})"
+                f"value: {self.action!r} needs a whole number from {allowed[0]} to {allowed[-1]} (got {got}){mend}"
             )
         return self

@@ -15,6 +15,7 @@ from linkedtv.knowledge.inference import Inference
 
 _CACHED_LABELS = 200_000
 _KIND_LABELS = {True: {"en": "Topic", "de": "Thema"}, False: {"en": "Category", "de": "Kategorie"}}
+_MENTIONED = {"en": "mentioned", "de": "erwähnt"}
 _SHORT_FORMS = {"lumo:": LUMO.address, "lumox:": LUMOX.address}
 
 
@@ -45,6 +46,7 @@ class Concepts:
         self._generation = inference.generation
         self._labels: dict[str, dict[str, str]] = {}
         self._classes: dict[str, NamedClass] | None = None
+        self._class_labels: dict[str, set[str]] = {}
 
     def labels(self, concepts: Iterable[str], lang: str = "en") -> dict[str, str]:
         self._forget_if_outdated()
@@ -58,6 +60,17 @@ class Concepts:
             for concept in missing:
                 cache[concept] = found[concept] or self._inference.knowledge.describe(concept).labels
         return {concept: in_language(cache[concept], lang) for concept in wanted}
+
+    def distinct_labels(self, concepts: Iterable[str], lang: str = "en") -> dict[str, str]:
+        """For lists that mix both: the entity Football is told from the topic of that name."""
+        classes = self.classes()
+        if lang not in self._class_labels:
+            self._class_labels[lang] = {in_language(named.labels, lang) for named in classes.values()}
+        taken, mark = self._class_labels[lang], in_language(_MENTIONED, lang)
+        return {
+            concept: f"{label} ({mark})" if label in taken and concept not in classes else label
+            for concept, label in self.labels(concepts, lang).items()
+        }
 
     def classes(self) -> dict[str, NamedClass]:
         """The ontology's classes that can be someone's interest."""
@@ -130,3 +143,4 @@ class Concepts:
     def _forget_if_outdated(self) -> None:
         if self._generation != self._inference.generation or len(self._labels) > _CACHED_LABELS:
             self._generation, self._labels, self._classes = self._inference.generation, {}, None
+            self._class_labels = {}

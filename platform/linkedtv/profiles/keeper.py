@@ -1,6 +1,7 @@
 """Keep profiles fresh: relearn a changed viewer on their next read, and store the result soon after."""
 
 from collections import OrderedDict
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from threading import Lock, RLock
 
@@ -22,6 +23,7 @@ from linkedtv.recommend.snapshot import Snapshot
 
 _CACHED_VIEWERS = 2000
 _LOCKS = 64
+_SETTLING_THREADS = 3
 
 
 @dataclass
@@ -55,7 +57,6 @@ class ProfileKeeper:
         self._cache: OrderedDict[str, Sources] = OrderedDict()
         self._cache_lock = Lock()
         self._locks = [RLock() for _ in range(_LOCKS)]
-        self._storing = RLock()
         self._cached_version = snapshots.current.version
 
     def lock_of(self, viewer_iri: str) -> RLock:
@@ -87,13 +88,18 @@ class ProfileKeeper:
             self._backlog.take_unread(viewer_iri)
 
     def store_due(self) -> None:
-        self._store_each(self._backlog.due())
+        for viewer_iri in self._backlog.due():
+            self.settle_one(viewer_iri)
 
     def settle(self) -> None:
         """Return once the stored profiles reflect all changes so far."""
-        self._store_each(self._backlog.waiting())
-        with self._storing:
-            pass
+        # One thread learns while another waits for the store, which lets go of the GIL.
+        with ThreadPoolExecutor(_SETTLING_THREADS) as pool:
+            list(pool.map(self.settle_one, self._backlog.waiting()))
+        # The background job may still be storing a viewer whom it took before.
+        for lock in self._locks:
+            with lock:
+                pass
 
     def settle_one(self, viewer_iri: str) -> None:
         with self.lock_of(viewer_iri):
@@ -105,11 +111,6 @@ class ProfileKeeper:
                 self._backlog.note({viewer_iri: changed})
                 self._take_cached(viewer_iri)
                 raise
-
-    def _store_each(self, viewer_iris: list[str]) -> None:
-        for viewer_iri in viewer_iris:
-            with self._storing:
-                self.settle_one(viewer_iri)
 
     def _stored_form(self, viewer_iri: str, changed: set[str]) -> Change:
         change = Change()

@@ -65,7 +65,7 @@ def report(viewer: Viewer, profile: Profile, concepts: Concepts, lang: str = "en
     conditions = {
         name: [index.concepts[column] for column in rule.concepts] for name, rule in profile.rules.items()
     }
-    labels = concepts.labels(
+    labels = concepts.distinct_labels(
         [*learned, *statements, *(concept for names in conditions.values() for concept in names)], lang
     )
     evidence = {

@@ -69,7 +69,7 @@ def reasons_for(
         shown.append(found[:count] + ([_Term(rest, "other")] if rest else []))
     columns = {int(term.key) for found in shown for term in found if term.kind == "concept"}
     columns.update(column for rule in profile.rules.values() for column in rule.concepts)
-    labels = concepts.labels((index.concepts[column] for column in columns), lang)
+    labels = concepts.distinct_labels((index.concepts[column] for column in columns), lang)
     return [[_worded(term, profile, labels, lang) for term in found] for found in shown]
 
 

@@ -40,6 +40,7 @@ def test_from_files_to_a_ranking(linkedtv, tmp_path):
         "1 event stored"
         in linkedtv("events", "import", lines(tmp_path / "e.jsonl", [LIKE]), "--consented").stderr
     )
+    assert "0 events stored" in linkedtv("events", "import", tmp_path / "e.jsonl").stderr
     linkedtv("train")
     ranked = list(csv.DictReader(linkedtv("recommend", "--all", "--format", "csv").stdout.splitlines()))
     assert [(row["viewer"], row["item"]) for row in ranked] == [("v", "obama"), ("v", "'=1+1")]

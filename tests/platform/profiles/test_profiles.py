@@ -38,6 +38,16 @@ def test_liking_one_politician_raises_another_and_no_animal(api):
     assert not any("nimal" in concept for concept in api.weights("v"))
 
 
+def test_an_entity_is_told_from_the_topic_of_the_same_name(api):
+    api("POST", "/items", about("match", "Association_football"))
+    api.react("w", "match")
+    labels = [entry["label"] for entry in api("GET", "/viewers/w/profile")["preferences"]]
+    assert sorted(label for label in labels if label.startswith("Football")) == [
+        "Football",
+        "Football (mentioned)",
+    ]
+
+
 def test_a_preference_carries_its_evidence(api):
     api.react("v", "obama", "rate", value=0.5, time="2024-02-01T00:00:00Z")
     politics = next(

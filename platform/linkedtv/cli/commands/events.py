@@ -1,12 +1,18 @@
 """linkedtv events"""
 
+from collections.abc import Iterator
+from hashlib import file_digest
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from linkedtv.cli.output import counted, tell
 from linkedtv.cli.reading import FILE, time_options
 from linkedtv.cli.session import Session
+
+if TYPE_CHECKING:
+    from linkedtv.events.model import Event
 
 
 @click.group("events")
@@ -27,10 +33,22 @@ def import_events(
     from linkedtv.events.history import read_events
 
     notes: list[str] = []
-    events = (placed for path in files for placed in read_events(path, timezone, dayfirst, notes))
+    events = (
+        placed for path in files for placed in _named(read_events(path, timezone, dayfirst, notes), path)
+    )
     counts = upload(session.api, "/events", events, 10_000, consented=consented)
     session.api.settle()
     for note in notes:
         tell(f"Note: {note}")
     known = f", {counts['duplicates']:,} already known" if counts["duplicates"] else ""
     tell(f"{counted(counts['stored'], 'event')} stored{known}.")
+
+
+def _named(events: Iterator[tuple[str, "Event"]], path: Path) -> Iterator[tuple[str, "Event"]]:
+    """An event with neither id nor time is known by its place in this very file, so a second import skips it."""
+    with path.open("rb") as file:
+        content = file_digest(file, "sha256").hexdigest()
+    for number, (place, event) in enumerate(events):
+        if event.id is None and event.time is None:
+            event.id = f"{content}-{number}"
+        yield place, event

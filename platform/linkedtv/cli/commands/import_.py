@@ -60,6 +60,10 @@ def command(session: Session, /, files: tuple[Path, ...], draft: bool, dry_run: 
     tell(
         f"{counted(counts['added'], 'item')} added, {counts['changed']:,} changed, {counts['unchanged']:,} unchanged."
     )
+    if counts["changed"]:
+        tell(
+            "A changed item replaces the stored one of the same id, which for subtitles is the file's name; see --id."
+        )
 
 
 def _refuse_repeated_ids(placed: list[tuple[str, "Item"]]) -> None:

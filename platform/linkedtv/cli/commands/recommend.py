@@ -48,11 +48,13 @@ def command(
 
     if bool(viewers) == everyone:
         raise click.UsageError("name one or more viewers, or give --all")
+    if not (viewers := viewers or session.api.get("/viewers")["viewers"]):
+        click.echo(f"There are no viewers in {session.folder.path}.", err=True)
     places = read_ids(among) if among else {}
     options |= {"reasons": NAMED_REASONS[output]} | ({"among": list(places)} if among else {})
     lists = (
         entry
-        for batch in batches(viewers or session.api.get("/viewers")["viewers"], 200)
+        for batch in batches(viewers, 200)
         for entry in session.api.post(
             "/recommendations", options | {"viewers": batch}, list(places.values())
         )["lists"]
