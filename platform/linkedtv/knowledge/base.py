@@ -12,6 +12,7 @@ from linkedtv.knowledge.iris import DBO, FOREIGN, WIKIDATA, entity_id, iri_of, t
 from linkedtv.knowledge.layer import Facts, Layer, Name, StoredLayer
 from linkedtv.knowledge.manifest import read_manifest
 from linkedtv.knowledge.names import key_of
+from linkedtv.knowledge.plausible_types import plausible_types
 from linkedtv.knowledge.starter_layer import starter_layer
 
 MAX_REDIRECTS = 8
@@ -70,7 +71,7 @@ class KnowledgeBase:
             known=bool(facts),
             labels={"en": title_of(entity)} | labels,
             description=next((text[0] for text in texts if text), None),
-            types=tuple(DBO + name for name in types_in(facts)),
+            types=tuple(DBO + name for name in plausible_types(entity, facts)),
             relations=tuple(sorted(set(self._relations(entity, facts)))),
         )
 
@@ -180,11 +181,6 @@ class KnowledgeBase:
             + 3 * label.startswith(key)
             + 3 * (label == key)
         )
-
-
-def types_in(facts: Facts) -> list[str]:
-    """Local names of DBpedia classes. Automatic types count only where there are no others."""
-    return sorted(set(facts.get(kinds.TYPE) or facts.get(kinds.AUTOMATIC_TYPE, [])))
 
 
 def fame_in(facts: Facts) -> float:

@@ -89,6 +89,8 @@ def _short_forms(spot: Spot, document: Document, lexicon: Lexicon) -> Iterator[s
             (firm and len(core) == 1) or _stands_for(core[0], traits, firm, lexicon)
         ):
             yield core[0].form.key
+        if traits.sort in (Sort.ORGANISATION, Sort.OTHER) and _is_called(core[-1], traits, lexicon):
+            yield core[-1].form.key
         yield from _acronyms(spot, core, document)
 
 
@@ -115,6 +117,14 @@ def _stands_for(word: Word, entity: Traits, firm: bool, lexicon: Lexicon) -> boo
     rivals = [traits for traits in bearers if traits.entity != entity.entity]
     contested = any(rival.curated or rival.sort is Sort.CONCEPT for rival in rivals)
     return (len(rivals) < len(bearers) or (firm and not looks_like_adjective(key))) and not contested
+
+
+def _is_called(word: Word, entity: Traits, lexicon: Lexicon) -> bool:
+    """Whether the index lists the last word as a name of the whole: `Columbia` for `Space Shuttle Columbia`."""
+    key = word.form.key
+    return (
+        key not in LEGAL_FORMS and bool(lexicon.probe(key)[0]) and _stands_for(word, entity, False, lexicon)
+    )
 
 
 def _is_someone_else(at: int, source: Spot, document: Document, lexicon: Lexicon) -> bool:

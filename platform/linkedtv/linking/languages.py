@@ -103,7 +103,7 @@ def _language(code: str) -> Language:
             stop_words,
             articles=_keys(
                 "der die das den dem des ein eine einen einem einer eines am im vom zum zur beim ins "
-                "kein keine sein seine seinen seinem seiner ihr ihre ihren ihrem ihrer "
+                "mein meine unser unsere kein keine sein seine seinen seinem seiner ihr ihre ihren ihrem ihrer "
                 "diese dieser diesem diesen dieses"
             ),
             before_places=_keys("in aus nach bei nahe"),

@@ -10,8 +10,8 @@ from linkedtv.knowledge import layer as kinds
 from linkedtv.knowledge.base import KnowledgeBase
 from linkedtv.knowledge.layer import Name
 from linkedtv.knowledge.names import LEGAL_FORMS
-from linkedtv.linking.languages import DATES, parts_of_compound
-from linkedtv.linking.senses import Phrase, Sense, may_match, weigh
+from linkedtv.linking.languages import DATES, language_of, parts_of_compound
+from linkedtv.linking.senses import Phrase, Sense, as_sole_bearer, is_borrowed, is_topic, may_match, weigh
 from linkedtv.linking.traits import Sort, Traits, traits_of
 from linkedtv.linking.words import Case, Form
 
@@ -114,15 +114,31 @@ class Lexicon:
         names = [name for name in self.probe(phrase.key)[0] if may_match(phrase, name)]
         shares = self._anchor_shares(phrase, names)
         best: dict[str, Sense] = {}
+        bearers = self.probe(phrase.key)[0]
+        sole = len({name.entity for name in bearers}) == 1 and not self._is_inflected_word(phrase)
+        # With a page such as "Consumption (economics)", the word has a meaning of its own.
+        titled = any(
+            name.source == kinds.SHORT and name.lang == phrase.lang and is_topic(name) for name in bearers
+        )
         for name in names:
             traits = self.traits(name.entity)
             if traits and name.source == kinds.FULL and traits.entity != name.entity and name.lang == "en":
                 name = name._replace(source=kinds.ALIAS)  # the label of a redirect page
             if traits and (sense := weigh(phrase, name, traits, shares.get(traits.entity, 0))):
+                if titled and traits.entity not in shares and is_borrowed(phrase, name, sense):
+                    continue
+                sense = as_sole_bearer(phrase, name, sense) if sole else sense
                 rival = best.get(traits.entity)
                 if not rival or sense.strength > rival.strength:
                     best[traits.entity] = sense
         return tuple(sorted(best.values(), key=lambda sense: -sense.strength)[:MAX_SENSES])
+
+    def _is_inflected_word(self, phrase: Phrase) -> bool:
+        """`Offers` is a plural, whatever bears that name."""
+        if phrase.case is Case.LOWER or " " in phrase.key:
+            return False
+        language = language_of("", phrase.lang)
+        return any(stem in language.stop_words or self.probe(stem)[0] for stem in language.stems(phrase.key))
 
     def _anchor_shares(self, phrase: Phrase, names: list[Name]) -> dict[str, float]:
         """How often Wikipedia's links with this text lead to each entity."""

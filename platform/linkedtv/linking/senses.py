@@ -28,9 +28,11 @@ _ADJECTIVES = {
     "en": re.compile(r"(an|ish|ese|i|ch|ic|ss|eek|ine|ot|on|er|ard)s?$").search,
     "de": re.compile(r"(sch(e[mnrs]?)?|er[ns]?|[st]en)$").search,
 }
+_SOLE_BEARER = 4.0
+_FAME_OF_ONE_NAME = 2.2
 _UMLAUTS = re.compile("\u0308").findall
 _POSSESSIVE = ("'s", "’s")
-_VERB_OR_ADVERB = ("ed", "ing", "ly")
+_NO_NOUN = ("ed", "ing", "ly", "ous", "ive", "able", "ible", "ful", "less")
 
 
 class Phrase(NamedTuple):
@@ -89,6 +91,32 @@ def weigh(phrase: Phrase, name: Name, traits: Traits, share: float) -> Sense | N
     return Sense(traits, strength, concept or _is_no_proper_name(phrase, traits))
 
 
+def is_topic(name: Name) -> bool:
+    """Whether a title is qualified by a field, as in `Consumption (economics)`, and not as a work or a place."""
+    qualifier = title_of(name.entity).partition(" (")[2].rstrip(")")
+    return qualifier.islower() and not WORK_QUALIFIER.search(qualifier)
+
+
+def is_borrowed(phrase: Phrase, name: Name, sense: Sense) -> bool:
+    """Whether a common word leads to a concept only as a redirect from another word."""
+    redirect = name.source in (kinds.ALIAS, kinds.CASELESS_ALIAS) and sense.traits.sort is Sort.CONCEPT
+    return redirect and " " not in phrase.key and phrase.key[:5] not in sense.traits.title.lower()
+
+
+def as_sole_bearer(phrase: Phrase, name: Name, sense: Sense) -> Sense:
+    """The exact label of one entity and of no other needs no fame, unless it may be an ordinary word."""
+    traits = sense.traits
+    exact = name.source == kinds.FULL and phrase.surface == (name.spelling or traits.title)
+    if not exact or sense.common or phrase.case not in (Case.CAPITAL, Case.INITIAL) or len(phrase.key) < 4:
+        return sense
+    telling_capital = phrase.case is Case.CAPITAL and phrase.lang != "de"
+    # An encyclopedia's page on an ordinary word has redirects or a translation.
+    plain = not traits.german and traits.fame < _FAME_OF_ONE_NAME
+    if plain or (telling_capital and traits.sort is not Sort.WORK):
+        return sense._replace(strength=max(sense.strength, _SOLE_BEARER))
+    return sense
+
+
 def _fit_of_concept(phrase: Phrase, name: Name, traits: Traits) -> float | None:
     single = " " not in phrase.key
     if name.lang != phrase.lang or (phrase.lang == "de" and phrase.case is Case.LOWER and single):
@@ -119,7 +147,7 @@ def _doubt_of_alias(word: str, title: str) -> float:
     """Wikipedia redirects "long" to Longitude and "putting" to Golf, but also "homeopathic" to Homeopathy."""
     if len(word) > 6 and word[:6] == title[:6] and " " not in title:
         return 0.0
-    return 0.5 if len(word) > 7 and not word.endswith(_VERB_OR_ADVERB) else 3.5
+    return 6.0 if word.endswith(_NO_NOUN) else 0.5 if len(word) > 7 else 3.5
 
 
 def _fit_of_name(phrase: Phrase, name: Name, traits: Traits, spelling: str) -> float | None:

@@ -42,6 +42,8 @@ def read_surroundings(spots: list[Spot], document: Document, lexicon: Lexicon) -
             spot.senses = tuple(sense._replace(common=True) for sense in spot.senses)
         if _is_credit(spot, document):
             spot.doubt += 20.0
+        if spot.first == spot.last and not (before and before.form.key in document.language.articles):
+            spot.adjust([-8.0 * _is_nickname(words[spot.first], sense) for sense in spot.senses])
         if before:
             spot.adjust([_fit_after(before, sense, spot, document) for sense in spot.senses])
         if words[spot.first].case or words[spot.last].case:
@@ -57,6 +59,15 @@ def _modifies(spot: Spot, after: Word, document: Document) -> bool:
     if document.language.code == "de":
         return after.gap is Gap.HYPHEN
     return not after.form.stop and not after.form.key.endswith(("ed", "said", "says"))
+
+
+def _is_nickname(word: Word, sense: Sense) -> bool:
+    """A team is `the Texans`. Without the article, they are people."""
+    return (
+        sense.traits.team
+        and word.form.key.endswith("s")
+        and sense.traits.title.lower().endswith(f" {word.form.key}")
+    )
 
 
 def _is_credit(spot: Spot, document: Document) -> bool:

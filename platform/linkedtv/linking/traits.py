@@ -4,15 +4,13 @@ import re
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cache
-from importlib.resources import files
-
-from pyoxigraph import NamedNode, RdfFormat, parse
 
 from linkedtv.knowledge import layer as kinds
-from linkedtv.knowledge.base import fame_in, types_in
-from linkedtv.knowledge.iris import DBO, title_of
+from linkedtv.knowledge.base import fame_in
+from linkedtv.knowledge.iris import title_of
 from linkedtv.knowledge.layer import Facts
 from linkedtv.knowledge.names import LEGAL_FORMS, key_of
+from linkedtv.knowledge.plausible_types import class_parents, is_defined_as_noun, lineage, types_in
 
 
 class Sort(Enum):
@@ -35,7 +33,6 @@ _SORTS = {
     "MeanOfTransportation": Sort.VEHICLE,
     **dict.fromkeys(["Event", "Award", "Name", "Language", "EthnicGroup"], Sort.OTHER),
 }
-_END_OF_NOUN = re.compile(r"(s|es)?\W").match
 _FIRM_QUALIFIER = re.compile(r"\b(company|airline|bank|organi[sz]ation|newspaper|magazine)$")
 WORK_QUALIFIER = re.compile(r"\b(film|song|album|band|series|novel|play|game|opera|comics|EP|book|musical)$")
 
@@ -51,6 +48,7 @@ class Traits:
     qualifier: str  # the key of "Georgia" in "Augusta, Georgia", or of "planet" in "Mercury (planet)"
     home: str  # the id of its country
     neighbours: frozenset[str]
+    team: bool
 
 
 def traits_of(entity: str, facts: Facts) -> Traits:
@@ -67,6 +65,7 @@ def traits_of(entity: str, facts: Facts) -> Traits:
         key_of(qualifier),
         (facts.get(kinds.RELATION + "country") or facts.get(kinds.RELATION + "nationality") or [""])[0],
         frozenset().union(*links),
+        any(name in ("SportsTeam", "SportsClub") for own in types_in(facts) for name in lineage(own)),
     )
 
 
@@ -77,7 +76,7 @@ def _sort(title: str, qualifier: str, facts: Facts) -> Sort:
         sort = _sort_of_class(starter[1]) if len(starter) > 1 else Sort.OTHER
         return Sort.OTHER if sort is Sort.CONCEPT else sort
     name = title.partition(" (")[0]
-    if _is_defined_as_noun(name, facts):
+    if is_defined_as_noun(name, facts):
         return Sort.CONCEPT
     if WORK_QUALIFIER.search(qualifier):
         return Sort.WORK
@@ -89,13 +88,6 @@ def _sort(title: str, qualifier: str, facts: Facts) -> Sort:
         return sort if name[1:].islower() else Sort.OTHER
     doubtful = not sorts or sort in (Sort.PERSON, Sort.ORGANISATION, Sort.VEHICLE)
     return Sort.CONCEPT if doubtful and sort is not Sort.PLACE and _reads_as_noun(name, facts) else sort
-
-
-def _is_defined_as_noun(name: str, facts: Facts) -> bool:
-    """DBpedia types `Bank` as a university, but its abstract gives it away: "A bank is ..."."""
-    abstract = facts.get(kinds.ABSTRACT + "en", [""])[0]
-    ending = abstract.partition(f" {name.lower()}")[2][:3] if name[1:].islower() else ""
-    return bool(_END_OF_NOUN(ending))
 
 
 def _reads_as_noun(name: str, facts: Facts) -> bool:
@@ -110,19 +102,5 @@ def _reads_as_noun(name: str, facts: Facts) -> bool:
 def _sort_of_class(name: str) -> Sort:
     if name in _SORTS:
         return _SORTS[name]
-    parent = _parents().get(name)
-    return _sort_of_class(parent) if parent else Sort.CONCEPT if name in _parents() else Sort.OTHER
-
-
-@cache
-def _parents() -> dict[str, str | None]:
-    parents: dict[str, str | None] = {}
-    for triple in parse(
-        (files("linkedtv.ontologies") / "dbpedia-classes.ttl").read_bytes(), RdfFormat.TURTLE
-    ):
-        if isinstance(triple.subject, NamedNode) and isinstance(triple.object, NamedNode):
-            name = triple.subject.value.removeprefix(DBO)
-            parents.setdefault(name, None)
-            if triple.predicate.value.endswith("#subClassOf"):
-                parents[name] = triple.object.value.removeprefix(DBO)
-    return parents
+    parent = class_parents().get(name)
+    return _sort_of_class(parent) if parent else Sort.CONCEPT if name in class_parents() else Sort.OTHER

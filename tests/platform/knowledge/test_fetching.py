@@ -102,5 +102,6 @@ def test_kb_fetch_imports_an_incomplete_mirror_only_when_told_to(mirror, tmp_pat
 def test_kb_import_reports_invalid_lines(tmp_path):
     dump = write_dump(tmp_path / "types.ttl", triples("Zulte type Town\nZele type Town") + "nonsense\n")
     result = CliRunner().invoke(main, ["--data", str(tmp_path / "data"), "kb", "import", str(dump)])
-    assert (result.exit_code, result.stdout) == (0, "types.ttl: 2 statements, 1 invalid lines\n")
+    assert (result.exit_code, result.stdout) == (0, "types.ttl: 2 statements, 1 invalid line\n")
+    assert "relink" not in result.stderr
     assert "types.ttl, line 3: " in result.stderr

@@ -31,6 +31,9 @@ TYPES = {
     "Brask": "Town",
     "Ministry_of_Tides_(Peru)": "GovernmentAgency",
     "Varnholt_Mill": "Building",
+    "Vexmoor": "City",
+    "Brask_Islanders": "HockeyTeam",
+    "Pellagrosis": "Disease",
 }
 FACTS = f"""
     Tarnby label "Tarnby"@en
@@ -38,6 +41,18 @@ FACTS = f"""
     Otti_Varnholt label "Otti Varnholt"@en
     Otti_Varnholt wikiPageRedirects Ottilie_Varnholt
     Pumping_station label "Pumping station"@en
+    Zorblat label "Zorblat"@en
+    Zoning label "Zoning"@en
+    Zoning label "Nachlese"@de
+    Emaciation wikiPageRedirects Pellagrosis
+    Depletion wikiPageRedirects Pellagrosis
+    Depletion_(accounting) label "Depletion (accounting)"@en
+    Insidious wikiPageRedirects Pellagrosis
+    Islanders wikiPageRedirects Brask_Islanders
+    Islanders label "Islanders"@en
+    Brask_Islanders label "Brask Islanders"@de
+    Barge_Quellin label "Barge Quellin"@en
+    Barge_Quellin label "Quellin (Schiff)"@de
     Teapot label "Teapot"@en
     Teapot type University
     Teapot comment "A teapot is a vessel."@en
@@ -90,6 +105,17 @@ def plain(expected):
 
 CASES = {
     "offsets count code points": "🙂🙂 She went to [Berlin|Berlin].",
+    "a sole name": "The one of [Vexmoor|Vexmoor] resigned.",
+    "a sole name that opens a sentence": "[Vexmoor|Vexmoor] is not what it was.",
+    "a label and nothing else": "[Zorblat|Zorblat] is here. They saw no zorblat.",
+    "a label in German": "Das ist nicht [Zorblat|Zorblat], sondern [Vexmoor|Vexmoor].",
+    "an ordinary word that opens a sentence": "Zoning is not what it was.",
+    "a synonym": "It was {emaciation|Pellagrosis}.",
+    "a redirect from a word with its own page": "It was depletion.",
+    "a redirect from an adjective": "It was insidious.",
+    "the end of a full name": "[Barge Quellin|Barge_Quellin] left. They saw [Quellin|Barge_Quellin].",
+    "a team's nickname": "She saw the [Islanders|Brask_Islanders].",
+    "people who are no team": "Like many Islanders, she left.",
     "a redirect": "They met [Otti Varnholt|Ottilie_Varnholt].",
     "the prior": "She was in [Tarnby|Tarnby,_Texas].",
     "the qualifier": "She was in [Tarnby|Tarnby,_Ohio], [Ohio|Ohio].",

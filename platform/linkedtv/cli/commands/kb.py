@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from linkedtv.cli.output import counted
 from linkedtv.errors import NotFoundError
 
 if TYPE_CHECKING:
@@ -24,7 +25,10 @@ def command() -> None:
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(path_type=Path))
 @click.pass_obj
 def import_(session: "Session", paths: tuple[Path, ...]) -> None:
-    """Import dump files (.ttl, .nt or .tsv; plain, .gz or .bz2), or folders of them."""
+    """Import dump files (.ttl, .nt or .tsv; plain, .gz or .bz2), or folders of them.
+
+    Text that is already stored keeps its links until you run `linkedtv relink`.
+    """
     _import(session, paths)
 
 
@@ -61,13 +65,12 @@ def _import(session: "Session", paths: Iterable[Path]) -> None:
     with _progress_bar("Reading, then sorting") as progress:
         report = import_dumps(session.folder.knowledge, paths, progress)
     for dump in report.dumps:
-        counts = f"{dump.statements:,} statements, {dump.invalid:,} invalid lines"
+        counts = f"{counted(dump.statements, 'statement')}, {counted(dump.invalid, 'invalid line')}"
         click.echo(f"{dump.path.name}: {'imported before' if dump.known else counts}")
         for example in dump.examples:
             click.echo(f"{dump.path}, {example}", err=True)
     session.api.post("/knowledge/refresh")
     session.api.settle()
-    click.echo("Text that is already stored keeps its links until you run `linkedtv relink`.", err=True)
 
 
 @contextmanager
