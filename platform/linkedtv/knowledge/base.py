@@ -20,6 +20,7 @@ _CACHED_ENTITIES = 4_000
 # Layers add to these. Of any other kind of fact, the newest layer that has it wins.
 _ADDED_UP = (kinds.RELATION, kinds.WIKI_LINK, kinds.INCOMING, kinds.NAMES, kinds.TWIN, kinds.SAME)
 _STARTER_FAME = 4.0
+_LARGEST_SELECTION = 10_000_000  # bytes of index: some 30,000 entities
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,11 @@ class KnowledgeBase:
         files = list(read_manifest(folder))
         self._starter = starter_layer()
         self._stored = [StoredLayer(folder / file) for file in files]
+        self._selections = [
+            layer
+            for file, layer in zip(files, self._stored, strict=True)
+            if (folder / file).stat().st_size <= _LARGEST_SELECTION
+        ]
         self._layers: list[Layer] = [self._starter, *self._stored]
         self._imported = lru_cache(_CACHED_ENTITIES)(self._read_imported)
         self.version = hashlib.sha256(" ".join([self._starter.digest, *files]).encode()).hexdigest()[:16]
@@ -141,6 +147,10 @@ class KnowledgeBase:
     def keys(self, prefix: str, limit: int) -> list[str]:
         """Keys that begin so: all of them, unless there are `limit` or more."""
         return [key for layer in self._layers for key in layer.keys(prefix, limit)]
+
+    def is_selected(self, entity: str) -> bool:
+        """Whether a small import holds it. Somebody chose those entities, whereas DBpedia has everything."""
+        return any(layer.facts(entity) for layer in self._selections)
 
     def is_given_name(self, word: str) -> bool:
         return any(layer.is_given_name(word) for layer in self._layers)

@@ -39,7 +39,8 @@ _CUES = {
     "Language": "dialect spoken",
     "MeanOfTransportation": "vehicle vessel boat craft car plane",
     "MusicGenre": "music rock jazz metal punk blues hip.hop song pop\\b",
-    "Person": "born actor actress singer poet author king queen emperor ruler producer director writer musician historian prince",
+    "Person": "born actor actress singer poet author king queen emperor ruler "
+    "producer director writer musician historian prince",
     "PersonFunction": "person who occupation profession rank title position",
     "Place": "capital city town village municipal commune state province region county district island",
     "Plant": "tree shrub herb flower grass",

@@ -127,7 +127,8 @@ class Lexicon:
             if traits and (sense := weigh(phrase, name, traits, shares.get(traits.entity, 0))):
                 if titled and traits.entity not in shares and is_borrowed(phrase, name, sense):
                     continue
-                sense = as_sole_bearer(phrase, name, sense) if sole else sense
+                if sole:
+                    sense = as_sole_bearer(phrase, name, sense, self._knowledge.is_selected(name.entity))
                 rival = best.get(traits.entity)
                 if not rival or sense.strength > rival.strength:
                     best[traits.entity] = sense

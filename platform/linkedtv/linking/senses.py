@@ -29,10 +29,9 @@ _ADJECTIVES = {
     "de": re.compile(r"(sch(e[mnrs]?)?|er[ns]?|[st]en)$").search,
 }
 _SOLE_BEARER = 4.0
-_FAME_OF_ONE_NAME = 2.2
 _UMLAUTS = re.compile("\u0308").findall
 _POSSESSIVE = ("'s", "’s")
-_NO_NOUN = ("ed", "ing", "ly", "ous", "ive", "able", "ible", "ful", "less")
+_NO_NOUN = ("ed", "ing", "ly", "ous", "ical", "ive", "able", "ible", "ful", "less")
 
 
 class Phrase(NamedTuple):
@@ -103,16 +102,19 @@ def is_borrowed(phrase: Phrase, name: Name, sense: Sense) -> bool:
     return redirect and " " not in phrase.key and phrase.key[:5] not in sense.traits.title.lower()
 
 
-def as_sole_bearer(phrase: Phrase, name: Name, sense: Sense) -> Sense:
+def as_sole_bearer(phrase: Phrase, name: Name, sense: Sense, selected: bool) -> Sense:
     """The exact label of one entity and of no other needs no fame, unless it may be an ordinary word."""
     traits = sense.traits
     exact = name.source == kinds.FULL and phrase.surface == (name.spelling or traits.title)
     if not exact or sense.common or phrase.case not in (Case.CAPITAL, Case.INITIAL) or len(phrase.key) < 4:
         return sense
-    telling_capital = phrase.case is Case.CAPITAL and phrase.lang != "de"
-    # An encyclopedia's page on an ordinary word has redirects or a translation.
-    plain = not traits.german and traits.fame < _FAME_OF_ONE_NAME
-    if plain or (telling_capital and traits.sort is not Sort.WORK):
+    work = traits.sort is Sort.WORK
+    if phrase.case is Case.CAPITAL and phrase.lang != "de":
+        is_name = selected or not work
+    else:
+        # The capital says nothing here. Encyclopedias and titles of works are full of ordinary words.
+        is_name = selected and not work and (traits.sort is not Sort.OTHER or not traits.german)
+    if is_name:
         return sense._replace(strength=max(sense.strength, _SOLE_BEARER))
     return sense
 

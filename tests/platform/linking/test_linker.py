@@ -43,7 +43,7 @@ FACTS = f"""
     Pumping_station label "Pumping station"@en
     Zorblat label "Zorblat"@en
     Zoning label "Zoning"@en
-    Zoning label "Nachlese"@de
+    Zoning label "Zonierung"@de
     Emaciation wikiPageRedirects Pellagrosis
     Depletion wikiPageRedirects Pellagrosis
     Depletion_(accounting) label "Depletion (accounting)"@en
@@ -67,6 +67,7 @@ ANCHORS = [
     ("Quellin", "Quellin_(river)", 55),
     ("Quellin", "Quellin_(company)", 45),
     ("Brask", "Brask", 200),
+    ("Islanders", "Brask_Islanders", 200),
 ]
 
 
@@ -243,6 +244,14 @@ def test_threads_share_a_linker(knowledge, linker):
 )
 def test_editors_guide_later_links(linker, guidance, expected):
     assert marked(linker, plain(expected), "en", guidance) == expected
+
+
+def test_in_a_large_import_a_sole_name_needs_a_telling_capital(tmp_path, monkeypatch):
+    import_dumps(tmp_path, [write_dump(tmp_path / "labels.ttl", triples('Zorblat label "Zorblat"@en'))])
+    monkeypatch.setattr("linkedtv.knowledge.base._LARGEST_SELECTION", 0)
+    linker = Linker(KnowledgeBase(tmp_path))
+    assert marked(linker, "They saw Zorblat.", "en") == "They saw [Zorblat|Zorblat]."
+    assert linker.link("Zorblat is here.", "en") == linker.link("Sie sah Zorblat.", "de") == []
 
 
 def test_spacy_is_not_imported_before_the_first_text():
