@@ -13,6 +13,7 @@ from linkedtv.graph.terms import Term, Triple
 Row = tuple[Any, ...]
 """The lexical value of each selected variable, or None where it is unbound."""
 
+_MOST_UNSYNCED_QUADS = 200_000
 _PREFIX = re.compile(r"^PREFIX .*\n", re.MULTILINE)
 
 
@@ -71,6 +72,7 @@ class Store(ABC):
         """Hold it to keep a check and the write that depends on it together."""
         self.write_count = 0
         self._sources_unsynced = False
+        self._unsynced_quads = 0
 
     @abstractmethod
     def select(self, question: Query) -> list[Row]: ...
@@ -101,6 +103,10 @@ class Store(ABC):
             self._write(change)
             self.write_count += 1
             self._sources_unsynced |= not derived
+            self._unsynced_quads += sum(map(len, (*change.added.values(), *change.removed.values())))
+            # Until a sync they stay in memory, where the store would let them grow to gigabytes.
+            if sync := sync or self._unsynced_quads > _MOST_UNSYNCED_QUADS:
+                self._unsynced_quads = 0
         if sync:
             self.sync()
 
@@ -108,6 +114,7 @@ class Store(ABC):
         """Each sync leaves files that the store must merge later, which costs as much as the writes did."""
         with self.writing:
             needed, self._sources_unsynced = self._sources_unsynced, False
+            self._unsynced_quads = 0 if needed else self._unsynced_quads
         if needed:
             self.sync()
 
@@ -118,7 +125,7 @@ class Store(ABC):
     def empty(self, graph: Term) -> None:
         """Remove a derived graph piece by piece, since one transaction would hold all of it in memory."""
         while self.select(query("graph/any-subject.rq", graph=graph)):
-            self.apply(Change().run(query("graph/remove-some.ru", graph=graph)), derived=True)
+            self.apply(Change().run(query("graph/remove-some.ru", graph=graph)), sync=True)
 
     def replacing(self, graph: Term, triples: Iterable[Triple], change: Change) -> Change:
         """Extend `change` so that `graph` ends up as `triples`. Reading costs less than writing."""
