@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from linkedtv.cli.output import Command, print_csv, print_json, print_table
+from linkedtv.cli.output import Command, print_csv, print_json, print_table, shortened
 
 SHARE = click.FloatRange(0, 1)
 STRATEGIES = click.Choice(["default", "lifr", "popular"])
@@ -86,4 +86,4 @@ def item_cells(item: dict[str, Any]) -> Iterable[str]:
         if reason["kind"] != "other" and abs(reason["contribution"]) >= 0.005
     ]
     because = ", ".join(["(explored)"] * item["explored"] + reasons)
-    return f"{item['score']:+.2f}", item["id"], (item["title"] or "")[:60], because
+    return f"{item['score']:+.2f}", item["id"], shortened(item["title"]), because

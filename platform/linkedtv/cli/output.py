@@ -28,6 +28,13 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def shortened(text: str | None, width: int = 60) -> str:
+    """Cut between words, unless the first one is too long by itself."""
+    if len(text := text or "") <= width:
+        return text
+    return (text[:width].rpartition(" ")[0] or text[: width - 1]) + "…"
+
+
 def print_json(value: object) -> None:
     click.echo(json.dumps(value, ensure_ascii=False, indent=2))
 

@@ -24,7 +24,7 @@ from linkedtv.search.snippets import snippet_of
 from linkedtv.search.text_index import TextIndex, Texts
 from linkedtv.search.words import stems_of, telling_words
 
-_NAMED_REASONS = 3
+_NAMED_REASONS = 5
 
 
 def search(engine: Engine, options: SearchOptions, viewer: Viewer | None = None) -> Results:

@@ -20,6 +20,8 @@ CONCEPT_WEIGHT = 0.6
 NAMESAKE_SHARE = 0.8
 """The part of that worth for a concept that only has the words in its name."""
 LEAST_DEGREE = 0.15
+LEAST_SUBJECT_DEGREE = 0.33
+"""For a query that is no name. A word said in passing does not make its topic the item's subject."""
 TEXT_HITS = 1000
 """So many of the best matches of the words are ranked, or as many as the wanted page needs."""
 _SHORTEST_MISSPELLING = 5
@@ -48,7 +50,10 @@ def match(
     if not reading.words:
         return Matches(np.zeros(len(allowed)))
     index = texts.index
-    degrees = [_degrees(index, index.columns(meaning.concepts)) for meaning in reading.meanings]
+    degrees = [
+        _degrees(index, index.columns(one.concepts), LEAST_DEGREE if one.is_name else LEAST_SUBJECT_DEGREE)
+        for one in reading.meanings
+    ]
     by_concepts = NAMESAKE_SHARE * reduce(np.minimum, (_degrees(index, found) for found in reading.namesakes))
     if degrees and (together := reduce(np.minimum, degrees)).any():
         if others := reading.other_words:
@@ -99,11 +104,11 @@ def _roughly(word: str) -> Query:
     return any_of([_word(word), *alike])
 
 
-def _degrees(index: Index, columns: Numbers) -> Floats:
+def _degrees(index: Index, columns: Numbers, least: float = LEAST_DEGREE) -> Floats:
     """Each row's highest degree in any of the concepts. A programme is found through its chapters."""
     degrees = np.zeros(len(index.items))
     if len(columns):
         held = index.by_concept[columns]
-        kept = (held.data >= LEAST_DEGREE) & index.listed[held.indices]
+        kept = (held.data >= least) & index.listed[held.indices]
         np.maximum.at(degrees, held.indices[kept], held.data[kept])
     return degrees

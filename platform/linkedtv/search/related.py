@@ -7,7 +7,7 @@ from functools import cache, partial
 from itertools import islice, pairwise
 
 import numpy as np
-from tantivy import Query
+from tantivy import Occur, Query
 
 from linkedtv.engine import Engine
 from linkedtv.linking.languages import language_of
@@ -35,6 +35,9 @@ DUPLICATE_FROM = 0.8
 """Two texts are one where this share of their word pairs is common to both."""
 LEAST_SHARE = 0.2
 """What scores less than this share of the best is not offered."""
+LEAST_STEMS = 2
+LEAST_LIKENESS = 0.05
+"""However weak the best is, an item must share so many telling words, or have this cosine of concepts."""
 _HITS = 300
 _SHOWN_PHRASES = 10
 _SHOWN_CONCEPTS = 3
@@ -49,17 +52,19 @@ def related_to(engine: Engine, texts: Texts, subject: Subject, options: RelatedO
     phrases = key_phrases(subject.text, language.stop_words)
     stems = _Stems(texts)
 
-    def scores_for(weights: Mapping[str, float]) -> Floats:
-        hits = texts.best(_query(weights), _HITS + len(family), options)
+    def scores_for(weights: Mapping[str, float], fewest: int = 1) -> Floats:
+        hits = texts.best(_query(weights, fewest), _HITS + len(family), options)
         scores = np.zeros(len(offered))
         scores[hits.rows] = hits.scores * offered[hits.rows]
         return np.asarray(scores / scores.max(initial=1e-9) + by_concepts)
 
     concept_weights = _concept_weights(index, subject)
-    asked = stems.telling(_phrase_stems(phrases, subject.text, language.code), QUERY_STEMS)
+    said = _phrase_stems(phrases, subject.text, language.code)
+    asked = stems.telling(said, QUERY_STEMS)
     say = _concepts_say(index, language.code, len(asked))
-    by_concepts = say * _likeness(index, concept_weights) * offered
-    first = scores_for(asked)
+    likeness = _likeness(index, concept_weights)
+    by_concepts = say * likeness * (likeness >= LEAST_LIKENESS) * offered
+    first = scores_for(asked, LEAST_STEMS if len(said) > LEAST_STEMS else 1)
     learned = stems.common_to({row: first[row] for row in _best(first, FEEDBACK_ITEMS)})
     scores = scores_for(
         {
@@ -130,8 +135,9 @@ def _phrase_stems(phrases: Mapping[str, float], text: str, lang: str) -> dict[st
     }
 
 
-def _query(weights: Mapping[str, float]) -> Query:
-    return any_of(clause for stem, weight in weights.items() for clause in stem_query(stem, weight, 0.5))
+def _query(weights: Mapping[str, float], fewest: int) -> Query:
+    clauses = [(Occur.Should, any_of(stem_query(stem, weight, 0.5))) for stem, weight in weights.items()]
+    return Query.boolean_query(clauses, fewest)
 
 
 def _concept_weights(index: Index, subject: Subject) -> dict[int, float]:

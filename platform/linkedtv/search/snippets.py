@@ -3,7 +3,7 @@
 from collections.abc import Set
 
 from linkedtv.search.results import Snippet
-from linkedtv.search.words import analyzer_for
+from linkedtv.search.words import analyzer_for, stems_in
 
 LENGTH = 220
 _LEAD = 50
@@ -34,5 +34,6 @@ def snippet_of(text: str, lang: str | None, stems: Set[str]) -> tuple[Snippet, i
 
 def _occurrences(text: str, lang: str | None, stems: Set[str]) -> list[tuple[int, int, str]]:
     tokens = analyzer_for(lang).pre_tokenize(text).tokens if stems else []
-    marked = [token for token in tokens if token.text in stems][:_MOST_MARKS]
-    return [(token.char_offset_from, token.char_offset_to, token.text) for token in marked]
+    spelled = zip(tokens, stems_in(text, lang) if tokens else [], strict=False)
+    found = [(token.char_offset_from, token.char_offset_to, stem) for token, stem in spelled if stem in stems]
+    return found[:_MOST_MARKS]

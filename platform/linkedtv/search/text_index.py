@@ -22,7 +22,7 @@ from linkedtv.recommend.options import Filters
 from linkedtv.search.passages import Passage, read_passages
 from linkedtv.search.words import stems_in
 
-_LAYOUT = 1
+_LAYOUT = 2
 _ROWS_PER_QUERY = 1000
 _WRITER_BYTES = 64_000_000
 

@@ -17,6 +17,25 @@ def _folding() -> TextAnalyzerBuilder:
 _PLAIN = _folding().build()
 _STEMMING = {code: _folding().filter(Filter.stemmer(name)).build() for code, name in _STEMMERS.items()}
 
+_KEPT_APART = {
+    form: forms[0]
+    for forms in map(
+        str.split,
+        (
+            "animal animals",
+            "university universities",
+            "universal universally",
+            "organic organics",
+            "experiment experiments experimented experimenting",
+            "important importance importantly",
+            "international internationally internationals",
+        ),
+    )
+    for form in forms
+}
+"""The English stemmer would take these for anime, universe, organ, experience, import and internal."""
+_SHARED_STEMS = frozenset(_STEMMING["en"].analyze(" ".join(_KEPT_APART)))
+
 
 def analyzer_for(lang: str | None) -> TextAnalyzer:
     """A query tries every stemmer, so text in any other language is found under the English one."""
@@ -33,7 +52,10 @@ def plain_words(text: str) -> list[str]:
 
 
 def stems_in(text: str, lang: str | None) -> list[str]:
-    return analyzer_for(lang).analyze(composed(text))
+    stems = analyzer_for(lang).analyze(composed(text))
+    if _SHARED_STEMS.isdisjoint(stems):
+        return stems
+    return [_KEPT_APART.get(word, stem) for word, stem in zip(plain_words(text), stems, strict=True)]
 
 
 def stems_of(words: str) -> set[tuple[str, ...]]:

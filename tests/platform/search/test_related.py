@@ -3,6 +3,7 @@ import json
 import pytest
 
 from api_client import about
+from linkedtv.cli.output import shortened
 from linkedtv.search.rake import key_phrases
 from running import run_linkedtv
 
@@ -106,3 +107,14 @@ def test_the_commands(sample_data):
     assert lines[:2] == ["item,score", "mars-ice,1.0"]
     answer = run_linkedtv(sample_data, "related", "--text", "nasa finds ice on mars", "--format", "json")
     assert ids(json.loads(answer.stdout))[0] == "mars-ice"
+
+
+def test_one_chance_word_relates_nothing(news):
+    assert ids(news("POST", "/related", {"text": "Trains ran slowly during the rail strike"})) == []
+    assert ids(news("POST", "/related", {"text": "zithers"})) == ["other"]
+
+
+def test_tables_cut_between_words():
+    assert shortened("Quinces and medlars", 19) == "Quinces and medlars"
+    assert shortened("Quinces and medlars", 15) == "Quinces and…"
+    assert shortened("Quinces", 5) == "Quin…"

@@ -192,3 +192,20 @@ def test_new_means_unseen_since_the_last_visit_or_within_a_week(api):
     assert found(api, new=True, viewer="ann") == ["d1", "d2", "d20"]
     api.react("ann", "d1")
     assert found(api, new=True, viewer="ann") == ["d2"]
+
+
+def test_words_that_only_share_a_stem_are_kept_apart(api):
+    texts = {"zoo": "One animal escaped.", "cartoon": "An animated anime."}
+    api("POST", "/items", [{"id": name, "lang": "en", "text": text} for name, text in texts.items()])
+    (item,) = api("GET", "/search", q="animals")["items"]
+    assert (item["id"], item["snippet"]["marks"]) == ("zoo", [[4, 10]])
+    assert found(api, "anime") == ["cartoon"]
+
+
+def test_a_passing_word_does_not_make_its_topic_a_match(api):
+    entity = "http://dbpedia.org/resource/Borussia_Dortmund"
+    degrees = {"subject": 0.9, "passing": 0.3}
+    items = [{"id": name, "entities": [{"iri": entity, "degree": degrees[name]}]} for name in degrees]
+    api("POST", "/items", items)
+    assert found(api, "sport") == ["subject"]
+    assert found(api, "Borussia Dortmund") == ["subject", "passing"]

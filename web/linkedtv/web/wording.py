@@ -62,3 +62,10 @@ def signed(value: float) -> str:
 def clock(seconds: float) -> str:
     minutes, second = divmod(int(seconds), 60)
     return f"{minutes // 60}:{minutes % 60:02}:{second:02}" if minutes >= 60 else f"{minutes}:{second:02}"
+
+
+def duration(seconds: float) -> str:
+    """With units, so that it is not taken for a position."""
+    if round(seconds) < 60:
+        return gettext("%(count)d s") % {"count": round(seconds)}
+    return gettext("%(count)d min") % {"count": round(seconds / 60)}

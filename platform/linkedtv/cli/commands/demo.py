@@ -1,8 +1,13 @@
 """linkedtv demo"""
 
+import socket
+import time
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from threading import Thread
 from typing import TYPE_CHECKING
+from urllib.parse import urlsplit
 
 import click
 
@@ -33,10 +38,22 @@ def command(session: Session, port: int | None) -> None:
 
 
 def _fill_and_announce(engine: "Engine", url: str) -> None:
+    from linkedtv.cli.sample_crowd import add_crowd
     from linkedtv.cli.sample_data import load_samples
 
     load_samples(engine)
+    add_crowd(engine)
     tell(
         f"For commands, set LINKEDTV_DATA={engine.folder.path}. Ctrl+C stops the demo and removes that folder."
     )
+    Thread(target=_announce, args=[url], daemon=True).start()
+
+
+def _announce(url: str) -> None:
+    """The server listens only once it has been filled."""
+    address = urlsplit(url)
+    while True:
+        with suppress(OSError), socket.create_connection((address.hostname, address.port or 80)):
+            break
+        time.sleep(0.05)
     click.echo(f"Open {url}/")

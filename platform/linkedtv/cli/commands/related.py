@@ -8,7 +8,7 @@ from urllib.parse import quote
 import click
 
 from linkedtv.cli.listing import filter_options, lang_option, print_items, top_option
-from linkedtv.cli.output import format_option, print_json, print_table
+from linkedtv.cli.output import format_option, print_json, print_table, shortened
 from linkedtv.cli.session import Session
 
 _LIVE_LINES = 12
@@ -50,7 +50,7 @@ def _print(answer: dict[str, Any], output: str) -> None:
         print_items(answer, output)
     else:
         rows = (
-            (f"{item['score']:.2f}", item["id"], item["kind"], (item["title"] or "")[:60], ", ".join(shared))
+            (f"{item['score']:.2f}", item["id"], item["kind"], shortened(item["title"]), ", ".join(shared))
             for item in answer["items"]
             for shared in [[named["label"] for named in item["concepts"]]]
         )

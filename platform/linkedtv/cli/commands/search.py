@@ -5,8 +5,10 @@ from typing import Any
 import click
 
 from linkedtv.cli.listing import SHARE, context_option, filter_options, lang_option, print_items, top_option
-from linkedtv.cli.output import counted, format_option, print_table, tell
+from linkedtv.cli.output import counted, format_option, print_table, shortened, tell
 from linkedtv.cli.session import Session
+
+_LEAD = 20
 
 
 @click.command("search")
@@ -36,8 +38,13 @@ def command(session: Session, /, words: tuple[str, ...], output: str, **options:
 
 def _cells(item: dict[str, Any]) -> tuple[object, ...]:
     snippet = item["snippet"]
-    start = max(snippet["marks"][0][0] - 20, 0) if snippet["marks"] else None
     concepts = ", ".join(named["label"] for named in item["concepts"])
     seconds = None if item["position"] is None else round(item["position"])
-    match = concepts if start is None else snippet["text"][start : start + 70]
-    return f"{item['score']:.2f}", item["id"], (item["title"] or "")[:60], seconds, match
+    match = _around(snippet["text"], snippet["marks"][0][0]) if snippet["marks"] else concepts
+    return f"{item['score']:.2f}", item["id"], shortened(item["title"]), seconds, match
+
+
+def _around(text: str, mark: int) -> str:
+    """From a whole word shortly before the mark."""
+    start = (text.find(" ", mark - _LEAD, mark) + 1 or mark) if mark > _LEAD else 0
+    return shortened("…" * (start > 0) + text[start:], 70)

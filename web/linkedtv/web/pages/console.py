@@ -12,10 +12,10 @@ blueprint = Blueprint("console", __name__)
 
 @cache
 def _examples() -> list[tuple[str, str]]:
-    """The question and the text of each example query."""
+    """The question and the text of each example query. The shortest, and so simplest, come first."""
     paths = files("linkedtv.sparql").joinpath("examples").iterdir()
     texts = [path.read_text(encoding="utf-8") for path in paths if path.name.endswith(".rq")]
-    return sorted((text.partition("\n")[0].removeprefix("# "), text) for text in texts)
+    return [(text.partition("\n")[0].removeprefix("# "), text) for text in sorted(sorted(texts), key=len)]
 
 
 @blueprint.get("/console")

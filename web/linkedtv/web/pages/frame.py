@@ -58,6 +58,7 @@ def _set_up(state: BlueprintSetupState) -> None:
     templates.policies["ext.i18n.trimmed"] = True
     for word in (wording.day, wording.day_and_time, wording.decimal, wording.signed, wording.clock):
         app.add_template_filter(word)
+    app.add_template_filter(wording.duration)
     app.register_error_handler(LinkedTVError, _show_fault)
     app.register_error_handler(HTTPException, _show_fault)
 

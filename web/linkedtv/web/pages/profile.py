@@ -34,7 +34,7 @@ TREND_LINES = 4
 @page_for("viewer")
 def show() -> str:
     engine, viewer, lang = current_engine(), signed_in_viewer(), language()
-    options = from_address(ListOptions, "context", top=7, reasons=3)
+    options = from_address(ListOptions, "context", top=7)
     described = report(viewer, profile_in(engine, viewer, options.context), engine.concepts, lang)
     stressed = _stressed(engine, viewer, options.context)
     everything = "all" in request.args

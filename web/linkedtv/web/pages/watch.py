@@ -53,7 +53,7 @@ def show(item_id: str) -> str:
         entities=playbill.entities,
         enrichments_by_part=by_part,
         recommended={name for name, entry in ranked.items() if entry.recommended},
-        similar=similar_items(engine, item_id, SimilarOptions(top=5, reasons=2, lang=lang), viewer),
+        similar=similar_items(engine, item_id, SimilarOptions(top=6, reasons=6, lang=lang), viewer),
         script_data={
             "item": item.id,
             "start": opened.start or 0,

@@ -61,7 +61,9 @@ async function showRelated() {
   const query = media ? `?position=${media.currentTime}` : "";
   const { items } = await api("GET", `/related/${encodeURIComponent(item)}${query}`).catch(() => ({ items: [] }));
   if (part !== current) return null;
-  byId("related").querySelector("ul").replaceChildren(...items.slice(0, 4).map((entry) => element("li", {}, itemLink(entry))));
+  const shown = items.slice(0, 4);
+  byId("related").querySelector("ul").replaceChildren(...shown.map((entry) => element("li", {}, itemLink(entry))));
+  for (const row of all("[data-similar]")) row.hidden = shown.some(({ id }) => id === row.dataset.similar);
   byId("related").hidden = !items.length;
   return items.length;
 }
