@@ -26,7 +26,7 @@ extras: .venv/extras
 docs: .venv/dev
 	$(BIN)/python tests/reference.py
 
-# Needs uv.
+# Needs uv. It keeps existing pins; backports-strenum must stay below 1.3, which pip refuses on Python 3.11.
 lock:
 	uv pip compile --quiet --universal --python-version 3.11 --all-extras --no-header --no-annotate \
 		--output-file requirements.lock pyproject.toml tracker_bridge/pyproject.toml
