@@ -38,7 +38,7 @@ def is_legal_form(word: Word) -> bool:
 
 def fit_as_firm(traits: Traits) -> float:
     untyped = traits.sort is Sort.OTHER and not traits.curated
-    return 0.0 if traits.sort is Sort.ORGANISATION or untyped else -15.0
+    return 0.0 if traits.sort is Sort.ORGANISATION else -2.0 if untyped else -15.0
 
 
 def _is_co(words: list[Word]) -> bool:

@@ -17,7 +17,7 @@ from linkedtv.linking.spotting import Document, Spot, find_spots, keep_longest
 from linkedtv.linking.surroundings import doubt_of, read_surroundings
 from linkedtv.linking.words import read_words
 
-LEAST_CONFIDENCE = 0.45
+LEAST_CONFIDENCE = 0.5
 MAX_CANDIDATES = 4
 # Context can make up this much strength. A weaker spot must not hide the shorter ones inside it.
 _LEAST_MARGIN = -1.5

@@ -64,8 +64,8 @@ FACTS = f"""
 ANCHORS = [
     ("Tarnby", "Tarnby,_Texas", 60),
     ("Tarnby", "Tarnby,_Ohio", 30),
-    ("Quellin", "Quellin_(river)", 55),
-    ("Quellin", "Quellin_(company)", 45),
+    ("Quellin", "Quellin_(river)", 60),
+    ("Quellin", "Quellin_(company)", 40),
     ("Brask", "Brask", 200),
     ("Islanders", "Brask_Islanders", 200),
 ]
