@@ -84,6 +84,15 @@ def time_other_routes(server, send, sample, row):
         "a profile",
         f"{median_ms(lambda viewer: send('GET', f'/api/v1/viewers/{viewer}/profile'), sample):.1f} ms",
     )
+    words = [name.replace("_", "+") for name in simulated.starter_names()[::40] if name.isascii()] + [
+        "sport",
+        "politics",
+    ]
+    row(
+        "the first search, which builds the text index",
+        f"{seconds(lambda: send('GET', '/api/v1/search?q=news')):.0f} s",
+    )
+    row("a search", f"{median_ms(lambda word: send('GET', f'/api/v1/search?q={word}'), words):.1f} ms")
     for path in ("/profile", "/for-you", "/my-data", "/watch/story-7"):
         browsers = [
             Connection(server.url, server.api("POST", f"/viewers/{viewer}/tokens")["token"])

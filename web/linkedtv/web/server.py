@@ -6,11 +6,13 @@ import multiprocessing.util
 import os
 import socket
 import sys
+import time
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from functools import partial
 from threading import Thread, Timer
 from typing import TYPE_CHECKING
+from urllib.parse import urlsplit
 
 from granian import Granian
 from granian.constants import Interfaces
@@ -24,8 +26,8 @@ if TYPE_CHECKING:
 
     from linkedtv.engine import Engine
 
-Prepare = Callable[["Engine", str], None]
-"""Runs in the worker before the first request, with the server's address."""
+Prepare = Callable[["Engine", str], Callable[[], None]]
+"""Runs in the worker before the first request, with the server's address. What it returns runs once that answers."""
 
 _THREADS = 16
 _WARM_AFTER_SECONDS = 2
@@ -73,7 +75,7 @@ def _start_worker(folder: DataFolder, url: str, prepare: Prepare, demo: bool) ->
         app = create_app(engine, demo=demo)
         write_privately(folder.server_file, json.dumps({"url": url, "token": engine.tokens.local}).encode())
         opened.callback(folder.server_file.unlink, missing_ok=True)
-        prepare(engine, url)
+        Thread(target=_once_listening, args=[url, prepare(engine, url)], daemon=True).start()
         warming = Timer(_WARM_AFTER_SECONDS, _warm_up, [engine])
         warming.start()
         opened.callback(warming.join)
@@ -81,6 +83,14 @@ def _start_worker(folder: DataFolder, url: str, prepare: Prepare, demo: bool) ->
     except LinkedTVError as error:
         sys.exit(f"Error: {error}")
     return app
+
+
+def _once_listening(url: str, announce: Callable[[], None]) -> None:
+    address = urlsplit(url)
+    while True:
+        with suppress(OSError), socket.create_connection((address.hostname, address.port)):
+            return announce()
+        time.sleep(0.05)
 
 
 def _warm_up(engine: "Engine") -> None:

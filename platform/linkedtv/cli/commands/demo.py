@@ -1,13 +1,9 @@
 """linkedtv demo"""
 
-import socket
-import time
-from contextlib import suppress
+from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from threading import Thread
 from typing import TYPE_CHECKING
-from urllib.parse import urlsplit
 
 import click
 
@@ -37,7 +33,7 @@ def command(session: Session, port: int | None) -> None:
     serve(session.folder, *address, _fill_and_announce, demo=True)
 
 
-def _fill_and_announce(engine: "Engine", url: str) -> None:
+def _fill_and_announce(engine: "Engine", url: str) -> Callable[[], None]:
     from linkedtv.cli.sample_crowd import add_crowd
     from linkedtv.cli.sample_data import load_samples
 
@@ -46,14 +42,4 @@ def _fill_and_announce(engine: "Engine", url: str) -> None:
     tell(
         f"For commands, set LINKEDTV_DATA={engine.folder.path}. Ctrl+C stops the demo and removes that folder."
     )
-    Thread(target=_announce, args=[url], daemon=True).start()
-
-
-def _announce(url: str) -> None:
-    """The server listens only once it has been filled."""
-    address = urlsplit(url)
-    while True:
-        with suppress(OSError), socket.create_connection((address.hostname, address.port or 80)):
-            break
-        time.sleep(0.05)
-    click.echo(f"Open {url}/")
+    return lambda: click.echo(f"Open {url}/")

@@ -1,5 +1,6 @@
 """linkedtv serve"""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 import click
@@ -24,8 +25,8 @@ def command(session: Session, host: str, port: int) -> None:
     # Only a check: the worker takes the folder for itself.
     with session:
         session.own_folder()
-    serve(session.folder, *free_address(host, port), _announce)
+    serve(session.folder, *free_address(host, port), _announcement)
 
 
-def _announce(engine: "Engine", url: str) -> None:
-    tell(f"Serving {engine.folder.path} at {url}")
+def _announcement(engine: "Engine", url: str) -> Callable[[], None]:
+    return lambda: tell(f"Serving {engine.folder.path} at {url}")
