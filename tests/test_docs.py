@@ -15,6 +15,7 @@ def test_the_reference_matches_the_code():
 
 @pytest.mark.parametrize("document", DOCUMENTS, ids=lambda path: path.name)
 def test_links_lead_somewhere_and_the_readme_lists_each_page(document):
-    targets = re.findall(r"\]\((?!http|#)([^)#]+)", document.read_text())
+    prose = re.sub(r"```.*?```|`.*?`", "", document.read_text(), flags=re.DOTALL)
+    targets = re.findall(r"\]\((?!http|#)([^)#]+)", prose)
     assert [target for target in targets if not (document.parent / target).exists()] == []
     assert document.name == "README.md" or f"docs/{document.name}" in DOCUMENTS[0].read_text()

@@ -14,6 +14,8 @@ def visible_graphs(engine: Engine, caller: Caller) -> tuple[str, ...] | None:
     if caller.role == "editor":
         graphs += EDITORIAL_GRAPHS
     elif caller.role == "viewer" and (viewer := engine.viewers.find(caller.viewer_id or "")):
+        # Reading it notices when new content has changed how rare its concepts are.
+        engine.profiles.get(viewer)
         engine.profiles.settle_one(viewer.iri)
         graphs += viewer.graphs.all
     return tuple(map(address_of, graphs))

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from linkedtv.errors import NotFoundError
+from linkedtv.errors import InputError, NotFoundError
 from linkedtv.graph.queries import query
 from linkedtv.graph.store import Store
 from linkedtv.graph.terms import iris, is_true
@@ -104,7 +104,11 @@ class Concepts:
     def suggest(self, prefix: str, lang: str = "en", limit: int = 10) -> list[Suggestion]:
         """Topics and classes with a word that begins so, then entities; or what a pasted link names."""
         if re.match(r"https?://\S", prefix):
-            return self._entity_suggestions([self._inference.knowledge.describe(prefix)], lang)
+            try:
+                return self._entity_suggestions([self._inference.knowledge.describe(prefix)], lang)
+            except InputError:
+                # The link is still being typed.
+                return []
         start = " " + prefix.strip().casefold()
         labelled = (
             (in_language(named.labels, lang), name, named.is_topic) for name, named in self.classes().items()

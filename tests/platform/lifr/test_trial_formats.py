@@ -53,7 +53,7 @@ def test_the_plain_profile(api):
     assert plain(api, DBR + "Jazz") == {
         "timestamp": "2024-01-02T10:00:00Z",
         "preference": [DBR + "Jazz"],
-        "label": "Jazz",
+        "label": "Jazz (mentioned)",
         "weight": weights[DBR + "Jazz"],
         "frequency": 2,
         "sign": "positive",

@@ -48,6 +48,12 @@ def test_an_entity_is_told_from_the_topic_of_the_same_name(api):
     ]
 
 
+@pytest.mark.parametrize(("typed", "labels"), [("", []), ("Berlin", ["Berlin"])])
+def test_autocomplete_follows_a_link_as_it_is_typed(api, typed, labels):
+    found = api("GET", "/concepts", q=f"https://en.wikipedia.org/wiki/{typed}")["concepts"]
+    assert [suggestion["label"] for suggestion in found] == labels
+
+
 def test_a_preference_carries_its_evidence(api):
     api.react("v", "obama", "rate", value=0.5, time="2024-02-01T00:00:00Z")
     politics = next(
