@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from threading import Lock
 
 import pyoxigraph
 from pyoxigraph import NamedNode, QuerySolutions, QueryTriples, RdfFormat
@@ -33,6 +34,8 @@ class EmbeddedStore(Store):
         with _disk_faults():
             self.oxigraph = pyoxigraph.Store(path)
         self._synced_count = 0
+        # Of two flushes that overlap, one may wait for ever. Checkpoints and bulk loads flush too.
+        self._flushing = Lock()
 
     def select(self, question: Query) -> list[Row]:
         solutions = self.oxigraph.query(question)
@@ -64,21 +67,20 @@ class EmbeddedStore(Store):
         # The bulk loader is several times quicker, but leaves a file for each call, however small.
         if len(triples) < _BULK_FROM:
             return super().bulk_add(graph, triples)
-        with self.writing, _disk_faults():
+        with self.writing, self._flushing, _disk_faults():
             self.oxigraph.bulk_load(as_trig({graph: triples}), RdfFormat.TRIG)
             self.write_count += 1
         return None
 
     def sync(self) -> None:
-        count = self.write_count
-        if count != self._synced_count:
-            with _disk_faults():
+        with self._flushing, _disk_faults():
+            if (count := self.write_count) != self._synced_count:
                 self.oxigraph.flush()
-            self._synced_count = count
+                self._synced_count = count
 
     def checkpoint(self, path: Path) -> None:
         """Make a consistent copy at `path`, of hard links where the file system allows."""
-        with _disk_faults():
+        with self._flushing, _disk_faults():
             self.oxigraph.backup(path)
 
     def close(self) -> None:
