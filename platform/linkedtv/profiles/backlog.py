@@ -34,6 +34,7 @@ class Backlog:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._lock = Lock()
+        self.last_change = 0.0
         self._marked = {row[0] for row in store.select(query("profiles/stale-viewers.rq"))}
         self._unread: dict[str, set[str]] = {}
         self._unwritten = {viewer: _Unwritten({EVERYTHING}) for viewer in self._marked}
@@ -55,7 +56,7 @@ class Backlog:
             self.note(touched)
 
     def note(self, touched: Mapping[str, set[str]]) -> None:
-        now = time.monotonic()
+        now = self.last_change = time.monotonic()
         with self._lock:
             for viewer, items in touched.items():
                 self._unread.setdefault(viewer, set()).update(items)

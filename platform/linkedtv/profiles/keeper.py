@@ -1,5 +1,6 @@
 """Keep profiles fresh: relearn a changed viewer on their next read, and store the result soon after."""
 
+import time
 from collections import OrderedDict
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
@@ -23,6 +24,7 @@ from linkedtv.recommend.snapshot import Snapshot
 
 _CACHED_VIEWERS = 2000
 _LOCKS = 64
+_GIVING_WAY = 6
 _SETTLING_THREADS = 3
 
 
@@ -89,7 +91,11 @@ class ProfileKeeper:
 
     def store_due(self) -> None:
         for viewer_iri in self._backlog.due():
+            started = time.monotonic()
             self.settle_one(viewer_iri)
+            # While events pour in, they come first. Reads stay fresh either way.
+            if self._backlog.last_change > started:
+                time.sleep(min(_GIVING_WAY * (time.monotonic() - started), 0.5))
 
     def settle(self) -> None:
         """Return once the stored profiles reflect all changes so far."""
