@@ -23,6 +23,7 @@ from linkedtv.graph.queries import query
 from linkedtv.graph.store import Change
 from linkedtv.graph.terms import iri, iris, text
 from linkedtv.graph.vocabulary import LTV
+from linkedtv.imports import import_one_at_a_time
 from linkedtv.knowledge.base import KnowledgeBase
 from linkedtv.knowledge.concepts import Concepts
 from linkedtv.linking.guidance import Guidance
@@ -40,6 +41,7 @@ class Engine:
     """The caller holds the folder's lock for as long as the engine is open."""
 
     def __init__(self, folder: DataFolder) -> None:
+        import_one_at_a_time()
         folder.create()
         self.folder = folder
         self.settings = EngineSettings.load(folder)

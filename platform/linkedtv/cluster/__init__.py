@@ -1,0 +1,1 @@
+"""Several processes on shared engines: outside stores, PostgreSQL and NATS."""
