@@ -9,7 +9,7 @@ import click
 from linkedtv.cli.output import Command, tell
 
 if TYPE_CHECKING:
-    from linkedtv.content.model import Item
+    from linkedtv.content.readers import Reading
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
@@ -24,17 +24,15 @@ def time_options(command: Command) -> Command:
     return zone(order(command))
 
 
-def read_files(
-    paths: Iterable[Path], chapters: Path | None = None, **options: Any
-) -> list[tuple[str, "Item"]]:
-    """Each item, after the place where it was read. The readers' notes go to standard error."""
+def read_files(paths: Iterable[Path], chapters: Path | None = None, **options: Any) -> list["Reading"]:
+    """What each file holds. The readers' notes go to standard error."""
     from linkedtv.content.readers import ReadOptions, Source, read_items
 
     read_options = ReadOptions(chapters=Source.from_path(chapters) if chapters else None, **options)
-    placed: list[tuple[str, Item]] = []
+    readings = []
     for path in paths:
         reading = read_items(Source.from_path(path), read_options)
-        placed += zip(reading.places, reading.items, strict=True)
+        readings.append(reading)
         for note in reading.notes:
             tell(f"Note: {note}")
-    return placed
+    return readings

@@ -32,20 +32,28 @@ def json_batches(records: Iterable[Placed], size: int) -> Iterator[tuple[list[st
 
 
 def upload(api: Api, path: str, records: Iterable[Placed], size: int, **params: Any) -> Counter[str]:
-    """Check all batches, then store them. Returns the sums of the counts that the API gave.
+    return upload_groups(api, path, [(records, params)], size)
+
+
+def upload_groups(
+    api: Api, path: str, groups: Iterable[tuple[Iterable[Placed], dict[str, Any]]], size: int
+) -> Counter[str]:
+    """Check all batches, each with its group's parameters, then store them. Returns the API's counts, summed.
 
     Storing is harmless to repeat, so an interrupted import is completed by running it again.
     """
     totals: Counter[str] = Counter()
     with TemporaryFile() as checked:
-        counts = []
-        for places, body in json_batches(records, size):
-            api.post(path, body, places, dry_run=True, **params)
-            checked.write(body + b"\n")
-            counts.append(len(places))
+        batches = []
+        for records, params in groups:
+            for places, body in json_batches(records, size):
+                api.post(path, body, places, dry_run=True, **params)
+                checked.write(body + b"\n")
+                batches.append((len(places), params))
         checked.seek(0)
-        with tqdm(total=sum(counts), unit=f" {path.strip('/')}", disable=None, leave=False) as progress:
-            for count, body in zip(counts, checked, strict=True):
+        total = sum(count for count, _ in batches)
+        with tqdm(total=total, unit=f" {path.strip('/')}", disable=None, leave=False) as progress:
+            for (count, params), body in zip(batches, checked, strict=True):
                 totals.update(api.post(path, body, **params))
                 progress.update(count)
     return totals

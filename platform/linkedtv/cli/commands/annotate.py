@@ -20,7 +20,7 @@ def command(session: Session, files: tuple[Path, ...], lang: str | None, output:
     from linkedtv.batches import batches
     from linkedtv.content.document import Document
 
-    documents = [Document(item) for _, item in read_files(files, lang=lang)]
+    documents = [Document(item) for reading in read_files(files, lang=lang) for item in reading.items]
     texts = [
         {"id": part_id, "text": document.text_of(part), "lang": part.lang or document.item.lang}
         for document in documents

@@ -1,5 +1,6 @@
 """linkedtv import"""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,6 +13,7 @@ from linkedtv.errors import InputError
 
 if TYPE_CHECKING:
     from linkedtv.content.model import Item
+    from linkedtv.content.readers import Reading
 
 
 @click.command("import")
@@ -19,6 +21,9 @@ if TYPE_CHECKING:
 @click.option("--chapters", type=FILE, help="The chapter file that belongs to the subtitles.")
 @click.option("--media", metavar="URL", help="The address of the video or audio.")
 @click.option("--id", help="The item's id; otherwise the file's name.")
+@click.option(
+    "--replace", is_flag=True, help="Replace a stored item of the file's name even if its text is another."
+)
 @click.option("--title")
 @click.option("--lang", help="The language, such as en or de, where the file does not say.")
 @click.option("--draft", is_flag=True, help="Keep it from viewers until an editor publishes it.")
@@ -31,10 +36,11 @@ if TYPE_CHECKING:
 )
 @time_options
 @click.pass_obj
-def command(session: Session, /, files: tuple[Path, ...], draft: bool, dry_run: bool, **options: Any) -> None:
+def command(
+    session: Session, /, files: tuple[Path, ...], replace: bool, draft: bool, dry_run: bool, **options: Any
+) -> None:
     """Add content, and link its text where no entities are given."""
-    from linkedtv.cli.uploading import upload
-    from linkedtv.content.library import with_proposed_chapters
+    from linkedtv.cli.uploading import upload_groups
 
     if len(files) > 1 and any(options[name] for name in ("chapters", "media", "id")):
         raise InputError("--chapters, --media and --id describe one programme; import its file on its own")
@@ -43,27 +49,30 @@ def command(session: Session, /, files: tuple[Path, ...], draft: bool, dry_run: 
         from linkedtv.content.fetching import FetchSettings, limited_fetch
 
         options["fetch"] = limited_fetch(FetchSettings.load(session.folder), max_fetches)
-    placed = read_files(files, **options)
+    readings = read_files(files, **options)
+    placed = _placed(readings)
     _refuse_repeated_ids(placed)
     for _, item in placed:
         item.draft |= draft
     if dry_run:
-        print_json(
-            [
-                with_proposed_chapters(item).model_dump(mode="json", exclude_defaults=True)
-                for _, item in placed
-            ]
-        )
+        from linkedtv.content.library import with_proposed_chapters
+
+        items = (with_proposed_chapters(item) for _, item in placed)
+        print_json([item.model_dump(mode="json", exclude_defaults=True) for item in items])
         return
-    counts = upload(session.api, "/items", placed, 2000)
+    groups = [
+        (_placed(reading for reading in readings if not reading.named_by_file), {}),
+        (_placed(reading for reading in readings if reading.named_by_file), {"only_revisions": not replace}),
+    ]
+    counts = upload_groups(session.api, "/items", groups, 2000)
     session.api.settle()
     tell(
         f"{counted(counts['added'], 'item')} added, {counts['changed']:,} changed, {counts['unchanged']:,} unchanged."
     )
-    if counts["changed"]:
-        tell(
-            "A changed item replaces the stored one of the same id, which for subtitles is the file's name; see --id."
-        )
+
+
+def _placed(readings: Iterable["Reading"]) -> list[tuple[str, "Item"]]:
+    return [pair for reading in readings for pair in zip(reading.places, reading.items, strict=True)]
 
 
 def _refuse_repeated_ids(placed: list[tuple[str, "Item"]]) -> None:

@@ -31,7 +31,9 @@ def read_article(source: Source, url: str | None = None) -> Item:
 def read(source: Source, options: ReadOptions) -> Reading:
     calendar = Calendar(options.timezone, options.dayfirst)
     reading = Reading(notes=[f"{source.name}: kept the main text only, without menus and comments"])
-    reading.add(_fields(source, None, calendar), source.name)
+    fields = _fields(source, None, calendar)
+    reading.add(fields, source.name)
+    reading.named_by_file = fields["id"] == source.stem and not options.id
     reading.notes += calendar.notes(source.name)
     return reading
 

@@ -28,7 +28,7 @@ def read_programme(source: Source, options: ReadOptions, *, is_chapter_file: boo
     if not subtitles.cues and not chapter_file:
         return Reading(notes=[f"{source.name}: has no cues with text"])
     chapters = read_timeline(chapter_file, "chapters") if chapter_file else Timeline()
-    reading = Reading(notes=subtitles.notes + chapters.notes)
+    reading = Reading(notes=subtitles.notes + chapters.notes, named_by_file=not options.id)
     fields = {
         "id": source.stem,
         "kind": "programme",

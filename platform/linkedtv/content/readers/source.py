@@ -154,6 +154,8 @@ class Reading:
     items: list[Item] = field(default_factory=list)
     places: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    named_by_file: bool = False
+    """The one item's id is only the file's name, which another item may have borne before."""
     _positions: dict[str, int] = field(default_factory=dict, repr=False, compare=False)
 
     def add(self, fields: Any, place: str) -> None:

@@ -10,8 +10,9 @@ from linkedtv.batches import batches
 from linkedtv.content.document import Annotation, Document
 from linkedtv.content.library import ImportCounts
 from linkedtv.content.model import Item
+from linkedtv.content.revisions import first_stranger
 from linkedtv.engine import Engine
-from linkedtv.errors import NotFoundError
+from linkedtv.errors import ConflictError, NotFoundError
 from linkedtv.records import Record
 from linkedtv.web.callers import ANYONE, EDITORS, STAFF
 from linkedtv.web.routes import MEGABYTE, route
@@ -19,6 +20,7 @@ from linkedtv.web.routes import MEGABYTE, route
 
 class ItemOptions(Record):
     dry_run: bool = Field(False, description="Check everything and store nothing")
+    only_revisions: bool = Field(False, description="Refuse to replace an item by one with mostly other text")
 
 
 @dataclass(frozen=True)
@@ -52,7 +54,14 @@ def add_items(
 
     Text is linked where `entities` is absent. What editors decided about an entity is kept.
     """
-    return engine.library.add(body, dry_run=params.dry_run)
+    with engine.library.editing:
+        if params.only_revisions and (at := first_stranger(engine.library, body)) is not None:
+            raise ConflictError(
+                f"the id {body[at].id!r} belongs to a stored item with mostly other text; "
+                "give this one an id of its own (--id), or replace the stored one (--replace)",
+                index=at,
+            )
+        return engine.library.add(body, dry_run=params.dry_run)
 
 
 @route("GET", "/items/<path:item_id>", ANYONE)

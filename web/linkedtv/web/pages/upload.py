@@ -9,8 +9,9 @@ from flask.typing import ResponseReturnValue
 from linkedtv.content.document import Document
 from linkedtv.content.library import with_proposed_chapters
 from linkedtv.content.model import Item
+from linkedtv.content.revisions import first_stranger
 from linkedtv.engine import Engine
-from linkedtv.errors import InputError, TooLargeError
+from linkedtv.errors import ConflictError, InputError, TooLargeError
 from linkedtv.graph.terms import iris
 from linkedtv.graph.vocabulary import GRAPH
 from linkedtv.web.browser_session import page_for
@@ -58,6 +59,12 @@ def receive() -> ResponseReturnValue:
     reading = _read(engine)
     items = reading.items
     with engine.library.editing:
+        if reading.named_by_file and first_stranger(engine.library, items) is not None:
+            advice = gettext(
+                "“%(id)s” is already stored, with mostly other text. Under “More options”, "
+                "give this file an id of its own, or enter “%(id)s” to replace the stored item."
+            )
+            raise ConflictError(advice % {"id": items[0].id})
         existing = _keep_states(engine, items)
         try:
             counts = engine.library.add(items, dry_run=not storing)
