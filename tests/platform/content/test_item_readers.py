@@ -118,6 +118,12 @@ def test_a_rundown_typed_into_excel_as_minutes_and_seconds():
     assert [chapter.start for chapter in item.chapters] == [20, 90, 1530]
 
 
+def test_the_total_below_a_rundown_is_no_chapter():
+    reading = read("show.csv", "Titel;Dauer\nTotal verregnet;1:30\nWetter;0:30\nGesamt:;2:00\n")
+    assert [chapter.title for chapter in reading.items[0].chapters] == ["Total verregnet", "Wetter"]
+    assert "show.csv, line 4: skipped the row of totals" in reading.notes
+
+
 def test_a_feed_entry_and_the_files_that_it_links_to():
     files = {
         "https://news.example/de.vtt": b"WEBVTT\n\n00:01.000 --> 00:09.000\nHallo",
@@ -192,6 +198,11 @@ def test_an_article_is_its_main_text():
         ("a.xlsx", workbook([["id"]])[:500], "not a readable xlsx"),
         ("a.xml", LAUGHS + FEED, "declares XML entities"),
         ("a.xml", (LAUGHS + GUIDE).encode("utf-16"), "declares XML entities"),
+        (
+            "a.xml",
+            '<!DOCTYPE tv SYSTEM "xmltv.dtd">' + GUIDE.replace("ö", "&ouml;"),
+            "line 2: .*'ouml' not defined",
+        ),
         ("a.xml", FEED[:-30], "not well-formed"),
         ("a.xml", GUIDE.replace("title>", "x>"), "line 2: XMLTV requires"),
         ("a.xml", "<opml/>", "root <opml>"),

@@ -21,6 +21,7 @@ _DESCRIBED = {
     "url": "url link adresse",
     "entities": "entities entitaeten",
 }
+_TOTAL = re.compile(r"(totals?|sum|summe|gesamt(dauer|länge)?):?", re.I).fullmatch
 _TIMED = {
     "start": "start starttime begin beginn anfang startzeit in tcin timecodein timecode tc from von",
     "end": "end endtime ende endzeit out tcout timecodeout stop to bis",
@@ -109,6 +110,9 @@ def read_rundown(source: Source) -> Timeline:
             timeline.notes.append(
                 f"{place}: skipped a row with no time: {str(next(iter(record.values())))[:60]!r}"
             )
+            continue
+        if timeline.chapters and _TOTAL(str(record.get("title", ""))):
+            timeline.notes.append(f"{place}: skipped the row of totals")
             continue
         convert(_described(record, place), readers, place)
         if record.setdefault("start", previous_end) is None:

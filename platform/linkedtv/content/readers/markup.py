@@ -15,21 +15,23 @@ from linkedtv.errors import InputError
 Element = Any
 
 _SAFE = {
-    "resolve_entities": False,
+    "resolve_entities": "internal",  # none can be declared; with False, lxml hides that one is unknown
     "no_network": True,
     "load_dtd": False,
     "remove_comments": True,
     "remove_pis": True,
 }
 _DECLARATION = re.compile(r"\A(\s*)<\?xml[^>]*>")
+# Otherwise an entity that an unread DTD might declare is no error, and the text after it is lost.
+_STANDALONE = '<?xml version="1.0" encoding="utf-8" standalone="yes"?>'
 _BLOCKS = ("p", "div", "br", "li", "tr", "td", "blockquote", "h1", "h2", "h3", "h4", "h5", "h6", "figcaption")
 
 
 def xml_bytes(source: Source) -> bytes:
-    """As UTF-8, without the declaration, which is often untrue once a file has been saved again."""
+    """As UTF-8, without its own declaration, which is often untrue once a file has been saved again."""
     if "<!DOCTYPE" in source.text and "<!ENTITY" in source.text:
         raise InputError(f"{source.name}: declares XML entities, which are not read; remove the DOCTYPE")
-    return _DECLARATION.sub(r"\1", source.text).encode()
+    return (_STANDALONE + _DECLARATION.sub(r"\1", source.text)).encode()
 
 
 @contextmanager
