@@ -2,11 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 from tempfile import TemporaryFile
 from typing import Any
 
 from pydantic import BaseModel
-from tqdm import tqdm
 
 from linkedtv.cli.api import Api
 
@@ -42,18 +42,33 @@ def upload_groups(
 
     Storing is harmless to repeat, so an interrupted import is completed by running it again.
     """
+    batches = (
+        (places, body, params) for records, params in groups for places, body in json_batches(records, size)
+    )
+    opening = list(islice(batches, 2))
+    if len(opening) == 1:
+        # The API stores all of one batch or none, so checking it first would only do the work twice.
+        places, body, params = opening[0]
+        return Counter(api.post(path, body, places, **params))
+    return _check_and_store(api, path, chain(opening, batches))
+
+
+def _check_and_store(
+    api: Api, path: str, batches: Iterable[tuple[list[str], bytes, dict[str, Any]]]
+) -> Counter[str]:
+    from tqdm import tqdm
+
     totals: Counter[str] = Counter()
     with TemporaryFile() as checked:
-        batches = []
-        for records, params in groups:
-            for places, body in json_batches(records, size):
-                api.post(path, body, places, dry_run=True, **params)
-                checked.write(body + b"\n")
-                batches.append((len(places), params))
+        waiting = []
+        for places, body, params in batches:
+            api.post(path, body, places, dry_run=True, **params)
+            checked.write(body + b"\n")
+            waiting.append((len(places), params))
         checked.seek(0)
-        total = sum(count for count, _ in batches)
+        total = sum(count for count, _ in waiting)
         with tqdm(total=total, unit=f" {path.strip('/')}", disable=None, leave=False) as progress:
-            for (count, params), body in zip(batches, checked, strict=True):
+            for (count, params), body in zip(waiting, checked, strict=True):
                 totals.update(api.post(path, body, **params))
                 progress.update(count)
     return totals
