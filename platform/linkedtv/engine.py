@@ -1,18 +1,23 @@
 """One open data folder: the stages of the pipeline, wired together."""
 
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from functools import cached_property
 from threading import RLock
 from typing import Any, TypeVar, cast
 
-from linkedtv.accounts.database import Database
 from linkedtv.accounts.tokens import Tokens
 from linkedtv.accounts.viewers import Viewers
 from linkedtv.background import Background
+from linkedtv.cluster.backlog import SharedBacklog
+from linkedtv.cluster.knowledge_age import require_latest_knowledge
+from linkedtv.cluster.opening import open_database, open_stores, open_stream, refuse_stranded_data
+from linkedtv.cluster.settings import ClusterSettings
 from linkedtv.content.library import Library
 from linkedtv.content.refreshing import refresh_facts
+from linkedtv.events.attention import Heartbeats, SharedHeartbeats
 from linkedtv.events.interest import InterestReader
+from linkedtv.events.ledger import Ledger
 from linkedtv.events.recorder import Recorder
 from linkedtv.folder import DataFolder
 from linkedtv.graph.bundled import install_bundled
@@ -20,17 +25,19 @@ from linkedtv.graph.changes import ChangeLog, read_mark, write_mark
 from linkedtv.graph.embedded import EmbeddedStore
 from linkedtv.graph.names import Names
 from linkedtv.graph.queries import query
-from linkedtv.graph.store import Change
+from linkedtv.graph.store import Change, Store
 from linkedtv.graph.terms import iri, iris, text
-from linkedtv.graph.vocabulary import LTV
+from linkedtv.graph.vocabulary import GRAPH, LTV
 from linkedtv.imports import import_one_at_a_time
 from linkedtv.knowledge.base import KnowledgeBase
 from linkedtv.knowledge.concepts import Concepts
 from linkedtv.linking.guidance import Guidance
 from linkedtv.linking.linker import Linker, Mention
 from linkedtv.live.choosing import open_inference, open_knowledge, open_linker
+from linkedtv.locks import Lock, prepared
 from linkedtv.profiles.backlog import EVERYTHING, Backlog
 from linkedtv.profiles.keeper import ProfileKeeper
+from linkedtv.profiles.own_backlog import OwnBacklog
 from linkedtv.recommend.keeper import SnapshotKeeper
 from linkedtv.settings import EngineSettings
 
@@ -46,41 +53,78 @@ class Engine:
         self.folder = folder
         self.settings = EngineSettings.load(folder)
         self.names = Names(folder.check_format(self.settings.base))
-        self.training = RLock()
         self._features: dict[Callable[[Engine], Any], Any] = {}
         self._features_lock = RLock()
         with ExitStack() as opened:
-            self._open(opened)
+            self._open_storage(opened)
+            self.training = self.database.lock("training")
+            with (editing := self.database.lock("editing")):
+                self._open_content(opened, prepared(editing, self._take_up_news))
+                self._open_viewers()
+            self.snapshots.take_up_audience(self.training)
             self._bring_up_to_date()
             self._closing = opened.pop_all()
         self.background = Background()
-        self.background.every(1, self.store.sync_sources)
-        self.background.every(0.5, self.profiles.store_due)
-        self.background.every(60, self.snapshots.save)
+        self._start_jobs()
 
-    def _open(self, opened: ExitStack) -> None:
-        self.store = store = EmbeddedStore(self.folder.store)
-        opened.callback(store.close)
-        self.database = Database(self.folder.accounts)
-        opened.callback(self.database.close)
+    def _open_storage(self, opened: ExitStack) -> None:
+        settings = ClusterSettings.load(self.folder)
+        refuse_stranded_data(self.folder, settings)
+        self.database = opened.enter_context(closing(open_database(self.folder, settings)))
+        self.outside = open_stores(self.database, settings, self.names)
+        """The same as `store`, unless that is the embedded one."""
+        self.store: Store = opened.enter_context(closing(self.outside or EmbeddedStore(self.folder.store)))
+        self.stream = open_stream(self.database, settings)
+        if self.stream:
+            opened.callback(self.stream.close)
+
+    def _open_content(self, opened: ExitStack, editing: Lock) -> None:
+        store = self.store
         self._bundled_version = install_bundled(store, self.folder.bundled)
-        self.viewers = Viewers(self.database, self.names)
-        self.tokens = Tokens(self.database)
         self.inference = open_inference(store, self.folder)
         opened.callback(lambda: self.knowledge.close())
         self.concepts = Concepts(store, self.inference)
         self.guidance: Callable[[], Guidance | None] = lambda: None
         self.changes = ChangeLog(store)
-        self.library = Library(store, self.names, self.inference, self.link, self.commit_content)
+        self.library = Library(store, self.names, self.inference, self.link, self.commit_content, editing)
         self.snapshots = SnapshotKeeper(store, self.changes, self.folder.cache / "snapshot.npz")
-        self.backlog = Backlog(store)
-        self.recorder = Recorder(store, self.database, self.viewers, self._published_iri, self.backlog.commit)
+
+    def _open_viewers(self) -> None:
+        store, database = self.store, self.database
+        self.viewers = Viewers(database, self.names)
+        self.tokens = Tokens(database)
+        self.backlog: Backlog = SharedBacklog(self.outside, database) if self.outside else OwnBacklog(store)
+        heartbeats = SharedHeartbeats(store) if self.outside else Heartbeats(store)
+        self.ledger = Ledger(store, database, self.viewers, self.backlog, heartbeats)
+        self.recorder = Recorder(store, database, self.viewers, self._published_iri, self.ledger, self.stream)
         self.interest = InterestReader(
             store, LTV[f"{self.settings.interest_rules}Table"], self.settings.interest_window
         )
         self.profiles = ProfileKeeper(
-            store, self.database, self.viewers, self.snapshots, self.interest, self.backlog
+            store, database, self.viewers, self.snapshots, self.interest, self.backlog
         )
+
+    def _start_jobs(self) -> None:
+        every = self.background.every
+        every(60, self.snapshots.save)
+        if isinstance(self.store, EmbeddedStore):
+            every(1, self.store.sync_sources)
+        if self.outside:
+            every(0.25, self.follow)
+            every(2, self._follow_audience)
+            every(2, self.outside.finish_interrupted)
+        if not self.stream:
+            self.store_profiles_in_background()
+
+    def store_profiles_in_background(self) -> None:
+        """With a stream, only the workers do."""
+        self.background.every(0.5, lambda: self.profiles.store_due(self.background.stopping))
+
+    def follow(self) -> None:
+        """Take up what other processes have changed in the shared graphs."""
+        if self.outside and self.outside.has_news():
+            with self.library.editing:
+                pass
 
     @property
     def knowledge(self) -> KnowledgeBase:
@@ -103,8 +147,10 @@ class Engine:
 
     def commit_content(self, change: Change, items: list[str]) -> None:
         """Apply a change to these items and chapters. The index, and the profiles built on them, follow."""
+        if self.outside:
+            require_latest_knowledge(self.store, self.folder)
         with self.store.writing:
-            observed = self.store.select(query("events/observers.rq", item=iris(items)))
+            observed = self.store.select_each(query("events/observers.rq", item=iris(items)))
             viewers = {row[0].removesuffix("/observations"): {EVERYTHING} for row in observed}
             self.changes.commit(self.backlog.mark(change, viewers), items)
         self.snapshots.catch_up()
@@ -114,11 +160,8 @@ class Engine:
     def reopen_knowledge(self) -> None:
         """Take up what `kb import` has added."""
         with self.library.editing:
-            knowledge = open_knowledge(self.folder)
-            if knowledge.version != self.knowledge.version:
-                self.inference.reset(knowledge)
-                self.__dict__.pop("linker", None)
-                self.rederive()
+            self._take_up_knowledge()
+            self._bring_up_to_date()
 
     def rederive(self) -> None:
         """Derive facts, degrees, interests and profiles anew from their sources."""
@@ -132,8 +175,10 @@ class Engine:
             self.store.apply(write_mark(Change(), LTV.derivedFrom, text(self._sources_version)), sync=True)
 
     def relearn_all(self) -> None:
-        change = write_mark(Change(), LTV.interestSetting, text(self._interest_setting))
-        self.backlog.commit(change, {viewer.iri: {EVERYTHING} for viewer in self.viewers.all()})
+        with self.store.writing:
+            viewers = {viewer.iri: {EVERYTHING} for viewer in self.viewers.all()}
+            self.backlog.commit(Change(), viewers)
+            self.store.apply(write_mark(Change(), LTV.interestSetting, text(self._interest_setting)))
 
     def close(self) -> None:
         with self._closing:
@@ -141,7 +186,8 @@ class Engine:
             for feature in reversed(self._features.values()):
                 if hasattr(feature, "close"):
                     feature.close()
-            self.profiles.settle()
+            if not self.stream:
+                self.profiles.settle()
             self.snapshots.save()
 
     @property
@@ -153,12 +199,44 @@ class Engine:
         return f"{self.interest.table} {self.interest.window}"
 
     def _bring_up_to_date(self) -> None:
-        if read_mark(self.store, LTV.derivedFrom) != self._sources_version:
-            self.rederive()
-        elif read_mark(self.store, LTV.interestSetting) != self._interest_setting:
-            self.relearn_all()
+        with self.library.editing:
+            if self.outside:
+                require_latest_knowledge(self.store, self.folder)
+            if read_mark(self.store, LTV.derivedFrom) != self._sources_version:
+                self.rederive()
+            elif read_mark(self.store, LTV.interestSetting) != self._interest_setting:
+                self.relearn_all()
+
+    def _take_up_news(self) -> None:
+        """Runs whenever the library's `editing` is taken, so that nobody edits what is out of date."""
+        if not self.outside:
+            return
+        with self.outside.news() as graphs:
+            if graphs & {GRAPH.ontology, GRAPH.mappings, GRAPH.curation}:
+                self.inference.reset()
+            elif graphs & {GRAPH.content, GRAPH.drafts}:
+                self.inference.resets += 1
+            if graphs:
+                if read_mark(self.store, LTV.derivedFrom) != self._sources_version:
+                    self._take_up_knowledge()
+                self.changes.reread()
+                self.snapshots.catch_up()
+
+    def _take_up_knowledge(self) -> None:
+        knowledge = open_knowledge(self.folder)
+        if knowledge.version == self.knowledge.version:
+            knowledge.close()
+        else:
+            self.inference.reset(knowledge)
+            self.__dict__.pop("linker", None)
+
+    def _follow_audience(self) -> None:
+        self.follow()
+        self.snapshots.follow_audience()
 
     def _published_iri(self, item_id: str) -> str | None:
+        if item_id not in self.snapshots.current.index.row_of_id:
+            self.follow()
         index = self.snapshots.current.index
         if (row := index.row_of_id.get(item_id)) is not None:
             return index.items[row]

@@ -28,7 +28,6 @@ class AudienceShare:
         self._engine = engine
         self._rest = RefitSettings.load(engine.folder).refit_seconds
         self._not_before = 0.0
-        self._owed = read_mark(engine.store, LTV.refitOwed) or ""
         engine.background.every(1, self._settle_when_rested)
 
     def owe(self) -> None:
@@ -49,7 +48,13 @@ class AudienceShare:
                     self._note("")
 
     def close(self) -> None:
-        self.settle()
+        # With a stream, other processes go on and see to it.
+        if self._owed and not self._engine.stream:
+            self.settle()
+
+    @property
+    def _owed(self) -> str:
+        return read_mark(self._engine.store, LTV.refitOwed) or ""
 
     def _settle_when_rested(self) -> None:
         if self._owed and time.monotonic() >= self._not_before:
@@ -66,6 +71,4 @@ class AudienceShare:
             self._not_before = now + max(self._rest, _REST_PER_SECOND_OF_WORK * (now - started))
 
     def _note(self, owed: str) -> None:
-        with self._engine.store.writing:
-            self._engine.store.apply(write_mark(Change(), LTV.refitOwed, text(owed)))
-            self._owed = owed
+        self._engine.store.apply(write_mark(Change(), LTV.refitOwed, text(owed)))

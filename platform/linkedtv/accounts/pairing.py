@@ -4,7 +4,6 @@ import secrets
 import time
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from threading import Lock
 
 from linkedtv.accounts.rates import RateLimit
 from linkedtv.accounts.tokens import IssuedToken
@@ -26,49 +25,44 @@ class PairingCode:
 
 
 class Pairings:
-    """Codes are kept in memory. A viewer has one at most, so asking again cancels the one before."""
-
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
-        self._lock = Lock()
-        self._open: dict[str, tuple[Viewer, float]] = {}
-        self._code_of: dict[str, str] = {}
+        self._database = engine.database
         self._wrong_codes = RateLimit("wrong pairing codes", WRONG_CODES_A_MINUTE, 60)
         self.clock = time.time
-        engine.background.every(60, self._sweep)
 
     def offer(self, viewer: Viewer) -> PairingCode:
+        """It cancels the viewer's code before it."""
         code = "".join(secrets.choice(ALPHABET) for _ in range(CODE_LENGTH))
         expires = self.clock() + CODE_SECONDS
-        with self._lock:
-            self._cancel(viewer)
-            self._open[code], self._code_of[viewer.key] = (viewer, expires), code
+        with self._database.transaction():
+            self._database.rows(
+                "DELETE FROM pairing_codes WHERE viewer = ? OR expires <= ?", viewer.key, self.clock()
+            )
+            self._database.rows(
+                "INSERT INTO pairing_codes SELECT key, ?, ? FROM viewers WHERE key = ?",
+                *(self._hash(code), expires, viewer.key),
+            )
         return PairingCode(f"{code[:4]}-{code[4:]}", datetime.fromtimestamp(expires, UTC))
 
     def redeem(self, typed: str, client: str) -> IssuedToken:
-        with self._lock, self._engine.database.transaction():
+        engine = self._engine
+        with self._database.transaction():
             self._wrong_codes.check(client)
-            viewer, expires = self._open.get("".join(filter(str.isalnum, typed)).upper(), (None, 0.0))
-            # The viewer may have been erased since, and their id given out again.
-            if not viewer or expires <= self.clock() or not self._engine.viewers.with_iri(viewer.iri):
-                self._wrong_codes.take(client)
-                raise ForbiddenError(
-                    "the code is wrong, used or expired; get a new one from the profile page"
-                )
-            self._cancel(viewer)
-            return self._engine.tokens.issue("tracker", viewer=viewer)
+            for (key,) in self._database.rows(
+                "DELETE FROM pairing_codes WHERE hash = ? AND expires > ? RETURNING viewer",
+                *(self._hash(typed), self.clock()),
+            ):
+                if viewer := engine.viewers.with_iri(engine.names.viewer(key)):
+                    return engine.tokens.issue("tracker", viewer=viewer)
+            self._wrong_codes.take(client)
+        raise ForbiddenError("the code is wrong, used or expired; get a new one from the profile page")
 
     def unpair(self, viewer: Viewer) -> None:
         """Revoke every tracker of this viewer, and any code that is still open."""
-        with self._lock:
-            self._cancel(viewer)
+        with self._database.transaction():
+            self._database.rows("DELETE FROM pairing_codes WHERE viewer = ?", viewer.key)
             self._engine.tokens.revoke_where("viewer = ? AND role = 'tracker'", viewer.key)
 
-    def _cancel(self, viewer: Viewer) -> None:
-        self._open.pop(self._code_of.pop(viewer.key, ""), None)
-
-    def _sweep(self) -> None:
-        with self._lock:
-            for viewer, expires in list(self._open.values()):
-                if expires <= self.clock():
-                    self._cancel(viewer)
+    def _hash(self, code: str) -> str:
+        return self._database.keyed_hash("pairing", "".join(filter(str.isalnum, code)).upper())

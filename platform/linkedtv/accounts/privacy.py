@@ -5,7 +5,6 @@ from contextlib import contextmanager
 
 from linkedtv.accounts.audience_share import AudienceShare
 from linkedtv.accounts.history import event_id, observation_iri
-from linkedtv.accounts.pairing import Pairings
 from linkedtv.accounts.tables import delete_rows
 from linkedtv.accounts.viewers import Viewer
 from linkedtv.endpoint.checkpoints import discard_checkpoints
@@ -25,19 +24,23 @@ _KEPT_BY_RESET = (
     "deleted_events",
     "memberships",
     "invitations",
+    "pairing_codes",
 )
 
 
 def set_consent(engine: Engine, viewer_id: str, answers: Mapping[str, bool], recorded_by: str) -> Viewer:
     share = engine.feature(AudienceShare)
+    known, withdrawing = engine.viewers.find(viewer_id), answers.get("tracking") is False
     # No event is being stored while the answer changes.
-    with engine.store.writing:
+    with engine.store.writing if withdrawing else engine.store.writing_for([known.iri] if known else []):
         before = engine.viewers.find(viewer_id)
-        if before and before.consent.tracking and answers.get("tracking") is False:
+        if before and before.consent.tracking and withdrawing:
             share.owe()
             engine.store.sync()
         engine.viewers.set_consent([viewer_id], answers, recorded_by)
     viewer = engine.viewers.get(viewer_id)
+    if withdrawing and engine.stream:
+        engine.stream.purge(viewer.iri)
     if "sensitive" in answers:
         engine.profiles.edit(viewer, Change())
     return viewer
@@ -103,7 +106,8 @@ def erase(engine: Engine, viewer: Viewer) -> None:
             engine.viewers.remove(viewer)
         engine.recorder.forget(viewer.iri)
         engine.profiles.settle_one(viewer.iri)
-    engine.feature(Pairings).unpair(viewer)
+    if engine.stream:
+        engine.stream.purge(viewer.iri)
     engine.feature(LivingRooms).sweep()
     _finish(engine, viewer)
 

@@ -121,17 +121,20 @@ class Tokens:
     def _look_up(self, hashed: str) -> Caller:
         if hashed == self._local_hash:
             return LOCAL
+        if self._database.shared:
+            return self._read(hashed)
+        # Within the transaction, no revocation can come between the read and the cache.
         with self._database.transaction():
-            rows = self._database.rows(
-                "SELECT role, viewers.id, name, tokens.id, expires FROM tokens"
-                " LEFT JOIN viewers ON viewers.key = tokens.viewer WHERE hash = ?",
-                hashed,
-            )
-            if not rows:
-                raise UnauthorizedError(
-                    "the token is unknown or was revoked; `linkedtv token create` makes one"
-                )
             if len(self._callers) >= _CACHED_TOKENS:
                 self._callers = {}
-            caller = self._callers[hashed] = Caller(*rows[0])
+            caller = self._callers[hashed] = self._read(hashed)
         return caller
+
+    def _read(self, hashed: str) -> Caller:
+        for row in self._database.rows(
+            "SELECT role, viewers.id, name, tokens.id, expires FROM tokens"
+            " LEFT JOIN viewers ON viewers.key = tokens.viewer WHERE hash = ?",
+            hashed,
+        ):
+            return Caller(*row)
+        raise UnauthorizedError("the token is unknown or was revoked; `linkedtv token create` makes one")

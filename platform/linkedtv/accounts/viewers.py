@@ -46,6 +46,8 @@ class Viewers:
     def find(self, viewer_id: str) -> Viewer | None:
         if viewer := self._by_id.get(viewer_id):
             return viewer
+        if self._database.shared:
+            return next(iter(self._select("WHERE id = ?", viewer_id)), None)
         # Within the transaction, no erasure can come between the read and the cache.
         with self._database.transaction():
             if len(self._by_id) >= _CACHED_VIEWERS:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from threading import RLock
 
 from linkedtv.content.annotating import Link, annotate, given_annotations
 from linkedtv.content.chaptering import propose_chapters
@@ -18,6 +17,7 @@ from linkedtv.graph.queries import query
 from linkedtv.graph.store import Change, Store
 from linkedtv.graph.terms import iris
 from linkedtv.knowledge.inference import Inference
+from linkedtv.locks import Lock
 
 Commit = Callable[[Change, list[str]], None]
 
@@ -36,13 +36,15 @@ def with_proposed_chapters(item: Item) -> Item:
 
 
 class Library:
-    def __init__(self, store: Store, names: Names, inference: Inference, link: Link, commit: Commit) -> None:
+    def __init__(
+        self, store: Store, names: Names, inference: Inference, link: Link, commit: Commit, editing: Lock
+    ) -> None:
         self._store = store
         self._names = names
         self._inference = inference
         self._commit = commit
         self.link = link
-        self.editing = RLock()
+        self.editing = editing
         """Hold it from reading a document until its changed form is saved."""
         self.watchers: list[Callable[[Document | None, Document | None], None]] = []
         """Each is told of every revision once it is stored, those of drafts too, with `editing` held."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from contextlib import closing
+from threading import RLock
 
 from linkedtv.accounts.viewers import Viewer
 from linkedtv.batches import batches
@@ -62,7 +63,9 @@ def _check_nodes(store: Store, edit: GraphEdit) -> None:
 
 def _derive(engine: Engine, store: Store) -> None:
     inference = Inference(store, engine.knowledge)
-    library = Library(store, engine.names, inference, engine.link, lambda change, _: store.apply(change))
+    library = Library(
+        store, engine.names, inference, engine.link, lambda change, _: store.apply(change), RLock()
+    )
     refresh_facts(store, library, inference)
     index = updated(Index(), store, [row[0] for row in store.select(query("content/published.rq"))], 0)
     for row, item in enumerate(index.items):

@@ -1,6 +1,6 @@
 """Contexts as graph data. Words that a client chooses freely stay in the accounts database."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from linkedtv.accounts.database import Database
 from linkedtv.accounts.viewers import Viewer
@@ -29,7 +29,7 @@ class Contexts:
         pairs = [(name, str(value).lower()) for name, value in words.items()]
         return {self._factor(viewer, name, value): (name, value) for name, value in pairs}
 
-    def situation(self, viewer: Viewer, factors: Mapping[str, object]) -> str:
+    def situation(self, viewer: Viewer, factors: Iterable[str]) -> str:
         return f"{viewer.iri}/situation/{digest(*sorted(factors))}"
 
     def remember(self, viewer: Viewer, factors: Mapping[str, tuple[str, str]]) -> None:

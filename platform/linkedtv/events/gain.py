@@ -62,7 +62,7 @@ def receive(engine: Engine, message: GainMessage, may_describe: bool) -> EventCo
         return EventCounts(0, 0)
     event = _as_event(message, _carried(engine, viewer))
     _describe(engine, message, may_describe)
-    return engine.recorder.record([event])
+    return engine.recorder.record([event], live=True)
 
 
 def _consenting(engine: Engine, viewer_id: str) -> Viewer:

@@ -1,23 +1,21 @@
-"""Joins a tracker's attention with what the player was showing. What plays is kept in memory only."""
+"""Joins a tracker's attention with what the player was showing."""
 
 import time
-from bisect import bisect_right
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import UTC, datetime
-from threading import Lock
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
 from linkedtv.accounts.viewers import Viewer
-from linkedtv.content.model import MAX_SECONDS, Seconds
+from linkedtv.content.model import Seconds
 from linkedtv.engine import Engine
 from linkedtv.errors import ForbiddenError, InputError
 from linkedtv.events.attention import HEARTBEAT_SECONDS
 from linkedtv.events.model import WHOLE_VALUES, Event
+from linkedtv.events.rooms import OwnRooms, Room, SharedRooms, Spell, allows_camera
 from linkedtv.records import Id, Record
 
-MEMORY_SECONDS = 3600
 MOST_SPELLS = 1000
 # Each is three missed reports: the player's come every 5 seconds and the tracker's every 2.
 PLAYER_SILENCE, TRACKER_SILENCE = 15, 6
@@ -77,46 +75,16 @@ class AttentionReceipt(TrackerStatus):
     dropped: int
 
 
-@dataclass
-class _Spell:
-    """Unbroken playback of one item, between two times."""
-
-    item: str
-    position: float
-    start: float
-    end: float
-
-    def position_at(self, moment: float) -> float:
-        return min(self.position + moment - self.start, MAX_SECONDS)
-
-
-@dataclass
-class _Room:
-    viewer_id: str
-    spells: list[_Spell] = field(default_factory=list)
-    camera_until: float = 0.0
-    last_beat: float = 0.0
-    face_lost: bool = False
-    lock: Lock = field(default_factory=Lock)
-
-    def spell_at(self, moment: float) -> _Spell | None:
-        after = bisect_right(self.spells, moment, key=lambda spell: spell.start)
-        return self.spells[after - 1] if after and moment < self.spells[after - 1].end else None
-
-    def note(self, playback: Playback, now: float) -> None:
-        if spell := self.spell_at(now):
-            in_step = abs(spell.position_at(now) - playback.position) < JITTER_SECONDS
-            if playback.playing and playback.item == spell.item and in_step:
-                spell.end = now + PLAYER_SILENCE
-                return
-            spell.end = now
-        if playback.playing:
-            self.spells.append(_Spell(playback.item, playback.position, now, now + PLAYER_SILENCE))
-            del self.spells[:-MOST_SPELLS]
-
-
-def allows_camera(viewer: Viewer) -> bool:
-    return viewer.consent.tracking and viewer.consent.camera and not viewer.consent.paused
+def _note(room: Room, playback: Playback, now: float) -> None:
+    if spell := room.spell_at(now):
+        in_step = abs(spell.position_at(now) - playback.position) < JITTER_SECONDS
+        if playback.playing and playback.item == spell.item and in_step:
+            spell.end = now + PLAYER_SILENCE
+            return
+        spell.end = now
+    if playback.playing:
+        room.spells.append(Spell(playback.item, playback.position, now, now + PLAYER_SILENCE))
+        del room.spells[:-MOST_SPELLS]
 
 
 class LivingRooms:
@@ -124,38 +92,38 @@ class LivingRooms:
 
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
-        self._rooms: dict[str, _Room] = {}
+        database = engine.database
+        self._rooms = SharedRooms(database) if database.shared else OwnRooms(database, engine.viewers)
         self.clock = time.time
         engine.background.every(10, self.sweep)
 
     def play(self, viewer: Viewer, playback: Playback) -> bool:
         """Returns whether a tracker's camera is on."""
-        known = self._is_published(playback.item)
-        if room := self._room(viewer):
-            with room.lock:
+        known, watched = self._is_published(playback.item), False
+        if self._has_room(viewer):
+            with self._rooms.entered(viewer, self.clock()) as room:
                 # An unknown item still ends the one before, which must not get its attention.
-                room.note(playback.model_copy(update={"playing": playback.playing and known}), self.clock())
+                _note(room, playback.model_copy(update={"playing": playback.playing and known}), self.clock())
+                watched = self.clock() < room.camera_until
         if not known:
             raise InputError(f"item: {playback.item!r} is not a published item or chapter; import it first")
-        return room is not None and self.clock() < room.camera_until
+        return watched
 
     def status(self, viewer: Viewer) -> TrackerStatus:
-        if room := self._room(viewer):
-            with room.lock:
-                return TrackerStatus(consent=True, playing=room.spell_at(self.clock()) is not None)
-        return TrackerStatus(consent=False, playing=False)
+        if not self._has_room(viewer):
+            return TrackerStatus(consent=False, playing=False)
+        with self._rooms.entered(viewer, self.clock()) as room:
+            return TrackerStatus(consent=True, playing=room.spell_at(self.clock()) is not None)
 
     def attend(self, viewer: Viewer, report: AttentionReport) -> AttentionReceipt:
-        room, now = self._room(viewer), self.clock()
-        if room is None:
+        if not self._has_room(viewer):
             raise ForbiddenError("the viewer does not allow the camera; they can do so on their profile page")
-        skew = 0.0 if report.sent is None else now - report.sent
-        with room.lock:
+        now = self.clock()
+        skew = 0.0 if report.sent is None or abs(now - report.sent) <= JITTER_SECONDS else now - report.sent
+        with self._rooms.entered(viewer, now) as room:
             room.camera_until = now + TRACKER_SILENCE if report.camera else 0.0
-            events, last_beat, face_lost = self._place(
-                room, report, skew if abs(skew) > JITTER_SECONDS else 0.0
-            )
-            counts = self._engine.recorder.record(events)
+            events, last_beat, face_lost = self._place(viewer, room, report, skew)
+            counts = self._engine.recorder.record(events, live=True)
             room.last_beat, room.face_lost = last_beat, face_lost
             playing = room.spell_at(now) is not None
         return AttentionReceipt(
@@ -164,30 +132,19 @@ class LivingRooms:
 
     def sweep(self) -> None:
         """Forget old playback, and the rooms of viewers who were erased or have withdrawn."""
-        now = self.clock()
-        for key, room in list(self._rooms.items()):
-            viewer = self._engine.viewers.find(room.viewer_id)
-            with room.lock:
-                had_spells = bool(room.spells)
-                room.spells = [spell for spell in room.spells if spell.end > now - MEMORY_SECONDS]
-                if (
-                    not viewer
-                    or viewer.key != key
-                    or not allows_camera(viewer)
-                    or (had_spells and not room.spells)
-                ):
-                    self._rooms.pop(key, None)
+        self._rooms.sweep(self.clock())
 
     def _is_published(self, item_id: str) -> bool:
         return item_id in self._engine.snapshots.current.index.row_of_id
 
-    def _room(self, viewer: Viewer) -> _Room | None:
-        if allows_camera(viewer):
-            return self._rooms.setdefault(viewer.key, _Room(viewer.id))
-        self._rooms.pop(viewer.key, None)
-        return None
+    def _has_room(self, viewer: Viewer) -> bool:
+        if not (allowed := allows_camera(viewer)):
+            self._rooms.forget(viewer)
+        return allowed
 
-    def _place(self, room: _Room, report: AttentionReport, skew: float) -> tuple[list[Event], float, bool]:
+    def _place(
+        self, viewer: Viewer, room: Room, report: AttentionReport, skew: float
+    ) -> tuple[list[Event], float, bool]:
         """The events that fall within playback, and the room's `last_beat` and `face_lost` after them."""
         events, last_beat, face_lost = [], room.last_beat, room.face_lost
         for seen in report.events:
@@ -200,7 +157,7 @@ class LivingRooms:
                         # the loss, this one reads as a jump, and the unseen seconds count for nothing.
                         dated = last_beat + 0.001
                     last_beat, face_lost = moment, False
-                events.append(_event(room.viewer_id, seen, spell.item, spell.position_at(moment), dated))
+                events.append(_event(viewer.id, seen, spell.item, spell.position_at(moment), dated))
             face_lost |= seen.last
         return events, last_beat, face_lost
 

@@ -1,36 +1,38 @@
-"""Check events against consent and content, and store them: all of a batch or none."""
+"""Check events against consent and content, and pass them on as observations: all of a batch or none."""
 
 import secrets
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
-from math import inf
+from threading import Lock
+from typing import Protocol
 
 from linkedtv.accounts.database import Database
 from linkedtv.accounts.viewers import Viewer, Viewers
 from linkedtv.errors import ForbiddenError, InputError
-from linkedtv.events.attention import interval_ends, is_heartbeat
 from linkedtv.events.context import Contexts
+from linkedtv.events.ledger import Ledger, Words
 from linkedtv.events.model import Event
 from linkedtv.events.observations import Observation
-from linkedtv.graph.store import Change, Store
-from linkedtv.graph.terms import iri, iris, triple
-from linkedtv.graph.vocabulary import LTV
-
-Commit = Callable[[Change, dict[str, set[str]]], None]
-"""Applies a change, given the items that it concerns for each viewer's IRI."""
+from linkedtv.graph.store import Store
 
 _CLOCK_ERROR = timedelta(days=1)
 _TICK = timedelta(microseconds=1)
-_REMEMBERED_HEARTBEATS = 100_000
 
 
 @dataclass(frozen=True)
 class EventCounts:
     stored: int
+    """With a stream, those that it took. A worker drops any of them that were stored before."""
     duplicates: int
     """Those that were stored before, and those that the viewer has had deleted."""
+
+
+class Queue(Protocol):
+    def publish(self, observations: dict[str, list[Observation]]) -> None:
+        """By the viewer's IRI. Returns once none can be lost."""
 
 
 class Recorder:
@@ -40,38 +42,50 @@ class Recorder:
         database: Database,
         viewers: Viewers,
         find_item: Callable[[str], str | None],
-        commit: Commit,
+        ledger: Ledger,
+        queue: Queue | None,
     ) -> None:
         self._store = store
         self._database = database
         self._viewers = viewers
         self._contexts = Contexts(database)
         self._find_item = find_item
-        self._commit = commit
+        self._ledger = ledger
+        self._queue = queue
+        self._clock_lock = Lock()
         self._last_received = datetime.now(UTC)
-        self._last_heartbeat: dict[str, Observation] = {}
 
     def record(
-        self, events: Sequence[Event], *, consented: bool = False, dry_run: bool = False
+        self, events: Sequence[Event], *, consented: bool = False, dry_run: bool = False, live: bool = False
     ) -> EventCounts:
-        """`consented` says that the operator holds the consent of viewers who have not objected."""
+        """`consented` says that the operator holds the consent of viewers who have not objected.
+
+        `live` events go through the stream, if there is one. All others are stored when this returns.
+        """
         by_viewer: dict[str, list[tuple[int, Event]]] = defaultdict(list)
         for entry in enumerate(events):
             by_viewer[entry[1].viewer].append(entry)
-        items = self._check_items_and_times(events)
-        with self._store.writing:
+        items, queue = self._check_items_and_times(events), self._queue if live else None
+        # The worker looks at the consent again, under the lock.
+        with nullcontext() if queue else self._store.writing:
             newly_consenting = [
                 key for key, entries in by_viewer.items() if self._check_consent(key, entries, consented)
             ]
             if dry_run:
                 return EventCounts(0, 0)
             if newly_consenting:
-                self._viewers.set_consent(newly_consenting, {"tracking": True}, "operator")
-            stored = self._store_all(by_viewer, items)
+                self._consent_by_operator(newly_consenting, by_viewer)
+            words: dict[str, tuple[str, str]] = {}
+            arrivals = [
+                (viewer, self._observations(viewer, (event for _, event in entries), items, words))
+                for viewer_id, entries in by_viewer.items()
+                for viewer in [self._viewers.get(viewer_id)]
+            ]
+            stored = self._publish(queue, arrivals, words) if queue else self._ledger.add(arrivals, words)
         return EventCounts(stored, len(events) - stored)
 
     def forget(self, viewer_iri: str) -> None:
-        self._last_heartbeat.pop(viewer_iri, None)
+        self._ledger.heartbeats.forget(viewer_iri)
 
     def _check_items_and_times(self, events: Sequence[Event]) -> dict[str, str]:
         items: dict[str, str] = {}
@@ -107,58 +121,65 @@ class Recorder:
             raise ForbiddenError(f"viewer {viewer_id!r} {cause}; leave out their events", index=index)
         return True
 
-    def _store_all(self, by_viewer: dict[str, list[tuple[int, Event]]], items: dict[str, str]) -> int:
-        change, touched, heartbeats, stored = Change(), {}, {}, 0
-        for viewer_id, entries in by_viewer.items():
-            viewer = self._viewers.get(viewer_id)
-            if observations := self._new_observations(viewer, [event for _, event in entries], items):
-                self._add_situations(viewer, observations, change)
-                for observation in observations:
-                    change.add(viewer.graphs.observations, observation.triples())
-                if beats := self._heartbeats(viewer, observations):
-                    change.add(viewer.graphs.observations, interval_ends(beats))
-                    heartbeats[viewer.iri] = beats[-1]
-                touched[viewer.iri] = {observation.item for observation in observations}
-                stored += len(observations)
-        if stored:
-            self._commit(change, touched)
-            if len(self._last_heartbeat) > _REMEMBERED_HEARTBEATS:
-                self._last_heartbeat.clear()
-            self._last_heartbeat |= heartbeats
-        return stored
+    def _consent_by_operator(
+        self, viewer_ids: list[str], by_viewer: dict[str, list[tuple[int, Event]]]
+    ) -> None:
+        with self._database.transaction():
+            # Again, as without the store's lock a withdrawal may have come between.
+            still = [key for key in viewer_ids if self._check_consent(key, by_viewer[key], True)]
+            self._viewers.set_consent(still, {"tracking": True}, "operator")
 
-    def _new_observations(
-        self, viewer: Viewer, events: list[Event], items: dict[str, str]
+    def _publish(self, queue: Queue, arrivals: list[tuple[Viewer, list[Observation]]], words: Words) -> int:
+        """The words behind contexts go to the accounts now, so that the stream holds none."""
+        queued = {}
+        for viewer, observations in arrivals:
+            kept = queued[viewer.iri] = self._ledger.undeleted(viewer, observations)
+            self._contexts.remember(
+                viewer, {factor: words[factor] for each in kept for factor in each.factors}
+            )
+        queue.publish(queued)
+        return sum(map(len, queued.values()))
+
+    def _observations(
+        self,
+        viewer: Viewer,
+        events: Iterable[Event],
+        items: dict[str, str],
+        words: dict[str, tuple[str, str]],
     ) -> list[Observation]:
+        """Adds the words behind their factors to `words`."""
         repeats: Counter[str] = Counter()
         named: dict[str, Event] = {}
         for event in events:
             named.setdefault(self._name(viewer, event, repeats), event)
-        named = {f"{viewer.iri}/observation/{name}": event for name, event in self._undeleted(viewer, named)}
-        resent = self._store.described(viewer.graphs.observations, iris(named))
-        observations = []
-        received = max(datetime.now(UTC), self._last_received)
-        for address, event in named.items():
-            if address not in resent:
-                received += _TICK
-                time = min(event.time or received, received)
-                observations.append(
-                    Observation(address, event, viewer.iri, items[event.item], time, received)
+        observations, received = [], self._receipts(len(named))
+        contexts: dict[tuple[object, ...], tuple[str, ...]] = {(): ()}
+        for name, event in named.items():
+            if (context := tuple(event.context.items()) if event.context else ()) not in contexts:
+                words |= (factors := self._contexts.factors(viewer, event.context or {}))
+                contexts[context] = tuple(sorted(factors))
+            received += _TICK
+            observations.append(
+                Observation(
+                    f"{viewer.iri}/observation/{name}",
+                    items[event.item],
+                    event.action,
+                    event.value,
+                    event.position,
+                    min(event.time or received, received),
+                    received,
+                    event.time is not None,
+                    contexts[context],
                 )
-        self._last_received = received
+            )
         return observations
 
-    def _undeleted(self, viewer: Viewer, named: dict[str, Event]) -> Iterable[tuple[str, Event]]:
-        """Without the events that the viewer deleted, and those from before their reset or erasure."""
-        if not (objections := self._viewers.tombstones.of(viewer.id)):
-            return named.items()
-        start = max(objections.get("erased", -inf), objections.get("reset", -inf))
-        deleted = set(self._viewers.tombstones.deleted_among(named))
-        return [
-            (name, event)
-            for name, event in named.items()
-            if name not in deleted and (event.time is None or event.time.timestamp() > start)
-        ]
+    def _receipts(self, count: int) -> datetime:
+        """A time after which the next `count` ticks are nobody else's, so that receipts keep their order."""
+        with self._clock_lock:
+            start = max(datetime.now(UTC), self._last_received)
+            self._last_received = start + count * _TICK
+        return start
 
     def _name(self, viewer: Viewer, event: Event, repeats: Counter[str]) -> str:
         """The same name for the same event: by its id, or else by all that it says, if it has a time."""
@@ -169,29 +190,3 @@ class Recorder:
         content = f"{event.item}\x00{event.action} {event.value} {event.time.timestamp()} {event.position}"
         repeats[content] += 1
         return self._database.keyed_hash("event", viewer.id, content, str(repeats[content]))
-
-    def _add_situations(self, viewer: Viewer, observations: list[Observation], change: Change) -> None:
-        situations: dict[tuple[object, ...], str] = {}
-        for observation in observations:
-            if words := observation.event.context:
-                if (key := tuple(words.items())) not in situations:
-                    factors = self._contexts.factors(viewer, words)
-                    situation = situations[key] = self._contexts.situation(viewer, factors)
-                    if not self._store.described(viewer.graphs.observations, [iri(situation)]):
-                        self._contexts.remember(viewer, factors)
-                        lines = [triple(iri(situation), LTV.factor, factor) for factor in iris(factors)]
-                        change.add(viewer.graphs.observations, lines)
-                observation.situation = situations[key]
-
-    def _heartbeats(self, viewer: Viewer, observations: list[Observation]) -> list[Observation]:
-        """The new heartbeats in order, after the last one before them unless the viewer has deleted it."""
-        beats = sorted(filter(is_heartbeat, observations), key=lambda beat: beat.time)
-        last = self._last_heartbeat.get(viewer.iri)
-        if (
-            beats
-            and last
-            and last.time <= beats[0].time
-            and self._store.described(viewer.graphs.observations, [iri(last.iri)])
-        ):
-            return [last, *beats]
-        return beats

@@ -7,10 +7,11 @@ from pathlib import Path
 
 from pyoxigraph import RdfFormat, parse, serialize
 
+from linkedtv.folder import write_privately
 from linkedtv.graph.changes import read_mark, write_mark
 from linkedtv.graph.names import digest
 from linkedtv.graph.store import Change, Store
-from linkedtv.graph.terms import lines_of, text
+from linkedtv.graph.terms import Triple, lines_of, text
 from linkedtv.graph.vocabulary import GRAPH, LTV
 
 _PACKAGES = {"ontology": "linkedtv.ontologies", "mappings": "linkedtv.mappings"}
@@ -31,17 +32,23 @@ def install_bundled(store: Store, copies: Path) -> str:
     """
     documents = {name: "\n".join(turtle_documents(files(package))) for name, package in _PACKAGES.items()}
     version, installed = digest(*documents.values()), read_mark(store, LTV.bundledVersion)
-    if version == installed:
-        return version
     copies.mkdir(exist_ok=True)
-    change = write_mark(Change(), LTV.bundledVersion, text(version))
     for name, turtle in documents.items():
-        ntriples = serialize(parse(turtle, RdfFormat.TURTLE), format=RdfFormat.N_TRIPLES) or b""
-        (copies / f"{name}-{version}.nt").write_bytes(ntriples)
-        previous = copies / f"{name}-{installed}.nt"
-        old, new = set(lines_of(previous.read_bytes() if previous.exists() else b"")), set(lines_of(ntriples))
-        change.remove(GRAPH[name], old - new).add(GRAPH[name], new - old)
-    store.apply(change, sync=True)
-    for stale in copies.glob(f"*-{installed}.nt"):
-        stale.unlink()
+        # Each folder of a cluster keeps a copy, since any of them may be the first to be upgraded.
+        if not (copy := copies / f"{name}-{version}.nt").exists():
+            write_privately(
+                copy, serialize(parse(turtle, RdfFormat.TURTLE), format=RdfFormat.N_TRIPLES) or b""
+            )
+    if version != installed:
+        change = write_mark(Change(), LTV.bundledVersion, text(version))
+        for name in documents:
+            old, new = (_lines(copies / f"{name}-{release}.nt") for release in (installed, version))
+            change.remove(GRAPH[name], old - new).add(GRAPH[name], new - old)
+        store.apply(change, sync=True)
+        for stale in copies.glob(f"*-{installed}.nt"):
+            stale.unlink()
     return version
+
+
+def _lines(path: Path) -> set[Triple]:
+    return set(lines_of(path.read_bytes() if path.exists() else b""))

@@ -15,7 +15,10 @@ def _change(number: int) -> Term:
 class ChangeLog:
     def __init__(self, store: Store) -> None:
         self._store = store
-        self.last = int(read_mark(store, LTV.lastChange) or 0)
+        self.reread()
+
+    def reread(self) -> None:
+        self.last = int(read_mark(self._store, LTV.lastChange) or 0)
 
     def commit(self, change: Change, items: list[str] | None) -> None:
         """Apply `change` as the next in the sequence. It touches these items and chapters, or all."""

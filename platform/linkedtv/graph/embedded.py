@@ -14,6 +14,7 @@ from linkedtv.graph.store import Change, Row, Store, as_trig
 from linkedtv.graph.terms import Term, Triple, address_of, lines_of
 
 _BULK_FROM = 10_000
+_MOST_UNSYNCED_QUADS = 200_000
 
 
 @contextmanager
@@ -33,7 +34,10 @@ class EmbeddedStore(Store):
         super().__init__()
         with _disk_faults():
             self.oxigraph = pyoxigraph.Store(path)
+        self.write_count = 0
         self._synced_count = 0
+        self._sources_unsynced = False
+        self._unsynced_quads = 0
         # Of two flushes that overlap, one may wait for ever. Checkpoints and bulk loads flush too.
         self._flushing = Lock()
 
@@ -55,6 +59,26 @@ class EmbeddedStore(Store):
             for subject in map(address_of, subjects)
             if next(find(NamedNode(subject), None, None, name), None)
         }
+
+    def apply(self, change: Change, *, sync: bool = False, derived: bool = False) -> None:
+        with self.writing:
+            self._write(change)
+            self.write_count += 1
+            self._sources_unsynced |= not derived
+            self._unsynced_quads += sum(map(len, (*change.added.values(), *change.removed.values())))
+            # Until a sync they stay in memory, where the store would let them grow to gigabytes.
+            if sync := sync or self._unsynced_quads > _MOST_UNSYNCED_QUADS:
+                self._unsynced_quads = 0
+        if sync:
+            self.sync()
+
+    def sync_sources(self) -> None:
+        """Each sync leaves files that the store must merge later, which costs as much as the writes did."""
+        with self.writing:
+            needed, self._sources_unsynced = self._sources_unsynced, False
+            self._unsynced_quads = 0 if needed else self._unsynced_quads
+        if needed:
+            self.sync()
 
     def _write(self, change: Change) -> None:
         with _disk_faults():

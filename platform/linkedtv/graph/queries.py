@@ -4,17 +4,34 @@ import re
 from collections.abc import Iterable
 from functools import cache
 from importlib.resources import files
-from typing import NewType
+from typing import Any
 
+from linkedtv.batches import batches
 from linkedtv.graph.terms import Term
 
-Query = NewType("Query", str)
 Binding = Term | Iterable[Term] | Iterable[tuple[Term, ...]]
 
 _PARAMETER = re.compile(
     r"\$(?P<term>\w+)|VALUES (?P<columns>\?\w+|\([?\w ]+\)) \{ (?:UNDEF|\((?:UNDEF ?)+\)) \}"
 )
 _COMMENT_LINE = re.compile(r"^ *#.*\n", re.MULTILINE)
+
+
+class Query(str):
+    """The text of a query or an update, with the file and the terms that it was made from."""
+
+    made_from: tuple[str, dict[str, Any]] = ("", {})
+
+    def parts(self, most_values: int) -> list["Query"]:
+        """Queries whose results together are this one's, each with a piece of its one list of terms.
+
+        That holds because a file with a single list never groups or orders across its terms.
+        """
+        name, bindings = self.made_from
+        match [(key, value) for key, value in bindings.items() if not isinstance(value, str)]:
+            case [(key, terms)] if all(isinstance(term, str) for term in terms):
+                return [query(name, **bindings | {key: part}) for part in batches(terms, most_values)]
+        return [self]
 
 
 @cache
@@ -33,6 +50,7 @@ def query(name: str, /, **bindings: Binding) -> Query:
     `$x` takes one term, `VALUES ?x { UNDEF }` several, and `VALUES (?x ?y) { (UNDEF UNDEF) }` rows of them,
     under the name of its first column.
     """
+    bindings = {key: value if isinstance(value, str) else list(value) for key, value in bindings.items()}  # type: ignore[misc]
     spelt = {
         key: value
         if isinstance(value, str)
@@ -45,4 +63,6 @@ def query(name: str, /, **bindings: Binding) -> Query:
             return f"VALUES {columns} {{ {spelt[columns.split()[0].strip('(?)')]} }}"
         return spelt[parameter["term"]]
 
-    return Query(_PARAMETER.sub(bind, _code_of(name)))
+    bound = Query(_PARAMETER.sub(bind, _code_of(name)))
+    bound.made_from = name, bindings
+    return bound

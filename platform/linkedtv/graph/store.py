@@ -9,11 +9,11 @@ from typing import Any
 
 from linkedtv.graph.queries import Query, query
 from linkedtv.graph.terms import Term, Triple
+from linkedtv.locks import Lock
 
 Row = tuple[Any, ...]
 """The lexical value of each selected variable, or None where it is unbound."""
 
-_MOST_UNSYNCED_QUADS = 200_000
 _PREFIX = re.compile(r"^PREFIX .*\n", re.MULTILINE)
 
 
@@ -24,6 +24,9 @@ class Change:
         self.updates: list[Query] = []
         self.removed: defaultdict[Term, list[Triple]] = defaultdict(list)
         self.added: defaultdict[Term, list[Triple]] = defaultdict(list)
+
+    def __bool__(self) -> bool:
+        return bool(self.updates or self.removed or self.added)
 
     def run(self, update: Query) -> "Change":
         self.updates.append(update)
@@ -67,21 +70,31 @@ def as_trig(quads: dict[Term, list[Triple]]) -> str:
 class Store(ABC):
     """A SPARQL store with one writer at a time."""
 
+    most_values = 1_000_000
+    """The rows that a query's VALUES may have. `select` splits a single longer list by itself."""
+
     def __init__(self) -> None:
-        self.writing = RLock()
+        self.writing: Lock = RLock()
         """Hold it to keep a check and the write that depends on it together."""
-        self.write_count = 0
-        self._sources_unsynced = False
-        self._unsynced_quads = 0
+
+    def writing_for(self, viewer_iris: Iterable[str]) -> Lock:
+        """As much of `writing` as it takes to write these viewers' graphs, and no others."""
+        return self.writing
 
     @abstractmethod
-    def select(self, question: Query) -> list[Row]: ...
+    def select(self, question: Query) -> list[Row]:
+        """It may read the shared graphs and those of one viewer."""
+
+    def select_each(self, question: Query) -> list[Row]:
+        """For a question about all viewers: the rows of each store that they are spread over."""
+        return self.select(question)
 
     @abstractmethod
     def construct(self, question: Query) -> list[Triple]: ...
 
     @abstractmethod
-    def _write(self, change: Change) -> None: ...
+    def apply(self, change: Change, *, sync: bool = False, derived: bool = False) -> None:
+        """A `derived` change is made again after a power cut, so it need not reach the disk soon."""
 
     @abstractmethod
     def sync(self) -> None:
@@ -96,27 +109,6 @@ class Store(ABC):
     def described(self, graph: Term, subjects: list[Term]) -> set[str]:
         """Those of the subjects about which `graph` says anything."""
         return {row[0] for row in self.select(query("graph/described.rq", graph=graph, subject=subjects))}
-
-    def apply(self, change: Change, *, sync: bool = False, derived: bool = False) -> None:
-        """A `derived` change is made again after a power cut, so it need not reach the disk soon."""
-        with self.writing:
-            self._write(change)
-            self.write_count += 1
-            self._sources_unsynced |= not derived
-            self._unsynced_quads += sum(map(len, (*change.added.values(), *change.removed.values())))
-            # Until a sync they stay in memory, where the store would let them grow to gigabytes.
-            if sync := sync or self._unsynced_quads > _MOST_UNSYNCED_QUADS:
-                self._unsynced_quads = 0
-        if sync:
-            self.sync()
-
-    def sync_sources(self) -> None:
-        """Each sync leaves files that the store must merge later, which costs as much as the writes did."""
-        with self.writing:
-            needed, self._sources_unsynced = self._sources_unsynced, False
-            self._unsynced_quads = 0 if needed else self._unsynced_quads
-        if needed:
-            self.sync()
 
     def bulk_add(self, graph: Term, triples: list[Triple]) -> None:
         """Add much derived data at once, without the promise of all or nothing."""

@@ -1,107 +1,66 @@
 """Which viewers have changed since their profile was last read, and since it was last stored."""
 
-import time
+from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
-from threading import Lock
 
-from linkedtv.graph.queries import query
-from linkedtv.graph.store import Change, Store
-from linkedtv.graph.terms import Triple, boolean, iri, triple
-from linkedtv.graph.vocabulary import GRAPH, LTV
+from linkedtv.graph.store import Change
+from linkedtv.locks import Lock
 
 EVERYTHING = "*"
 """Stands among the changed items when all of a viewer's interests must be derived again."""
 
-_QUIET_SECONDS = 1.5
-_LONGEST_WAIT_SECONDS = 5
 
+class Backlog(ABC):
+    """Viewers are IRIs here. What is noted of them outlives a crash."""
 
-@dataclass
-class _Unwritten:
-    items: set[str] = field(default_factory=set)
-    first: float = field(default_factory=time.monotonic)
-    last: float = 0
+    last_change = 0.0
 
+    @abstractmethod
+    def __len__(self) -> int: ...
 
-def _stale(viewer: str) -> list[Triple]:
-    return [triple(iri(viewer), LTV.stale, boolean(True))]
+    @abstractmethod
+    def lock_of(self, viewer: str) -> Lock:
+        """Held while a viewer's profile is learned or stored. Take it before the store's, never after."""
 
-
-class Backlog:
-    """Viewers are IRIs here. A mark in the graph, written with the change itself, outlives a crash."""
-
-    def __init__(self, store: Store) -> None:
-        self._store = store
-        self._lock = Lock()
-        self.last_change = 0.0
-        self._marked = {row[0] for row in store.select(query("profiles/stale-viewers.rq"))}
-        self._unread: dict[str, set[str]] = {}
-        self._unwritten = {viewer: _Unwritten({EVERYTHING}) for viewer in self._marked}
-
-    def __len__(self) -> int:
-        return len(self._unwritten)
-
+    @abstractmethod
     def mark(self, change: Change, viewers: Iterable[str]) -> Change:
-        for viewer in viewers:
-            if viewer not in self._marked:
-                change.add(GRAPH.system, _stale(viewer))
-        return change
+        """Have the viewers relearned if a crash follows `change`. Hold the store's lock until it is applied."""
 
+    @abstractmethod
     def commit(self, change: Change, touched: Mapping[str, set[str]]) -> None:
-        """Apply a change that concerns these items of these viewers."""
-        with self._store.writing:
-            self._store.apply(self.mark(change, touched))
-            self._marked.update(touched)
-            self.note(touched)
+        """Apply a change to these viewers' graphs that concerns these items."""
 
-    def note(self, touched: Mapping[str, set[str]]) -> None:
-        now = self.last_change = time.monotonic()
-        with self._lock:
-            for viewer, items in touched.items():
-                self._unread.setdefault(viewer, set()).update(items)
-                unwritten = self._unwritten.get(viewer) or self._unwritten.setdefault(viewer, _Unwritten())
-                unwritten.items.update(items)
-                unwritten.last = now
+    @abstractmethod
+    def note(self, touched: Mapping[str, set[str]]) -> None: ...
 
+    @abstractmethod
     def schedule(self, viewer: str) -> None:
         """Have the profile stored again, though no source of it has changed."""
-        with self._lock:
-            self._unwritten.setdefault(viewer, _Unwritten(last=time.monotonic()))
 
+    def revision(self, viewer: str) -> str:
+        """What was read of a viewer under another revision must be read again."""
+        return ""
+
+    @abstractmethod
     def take_unread(self, viewer: str) -> set[str] | None:
-        with self._lock:
-            return self._unread.pop(viewer, None)
+        """The items that changed within one revision since the last call, or None if nothing did."""
 
+    @abstractmethod
     def unwritten(self, viewer: str) -> set[str]:
-        with self._lock:
-            return set(self._unwritten[viewer].items) if viewer in self._unwritten else set()
+        """The items that changed since the profile was stored."""
 
+    @abstractmethod
     def take_unwritten(self, viewer: str) -> set[str] | None:
-        with self._lock:
-            unwritten = self._unwritten.pop(viewer, None)
-            return None if unwritten is None else unwritten.items
+        """The same, in order to store it; None if it is current."""
 
+    @abstractmethod
     def finish(self, change: Change, viewer: str) -> None:
-        """Apply the change that stores a profile, and lift the mark unless more has happened since."""
-        with self._store.writing:
-            current = viewer not in self._unwritten
-            self._store.apply(
-                change.remove(GRAPH.system, _stale(viewer)) if current else change, derived=True
-            )
-            if current:
-                self._marked.discard(viewer)
+        """Apply the change that stores a profile. The viewer stays listed if more has happened since."""
 
+    @abstractmethod
     def waiting(self) -> list[str]:
-        with self._lock:
-            return list(self._unwritten)
+        """All whose profiles are not stored yet, among them those that are being stored."""
 
-    def due(self) -> list[str]:
-        """Those who have gone quiet, or have waited long enough."""
-        now = time.monotonic()
-        with self._lock:
-            return [
-                viewer
-                for viewer, unwritten in self._unwritten.items()
-                if now - unwritten.last > _QUIET_SECONDS or now - unwritten.first > _LONGEST_WAIT_SECONDS
-            ]
+    @abstractmethod
+    def due(self) -> Iterable[str]:
+        """Those whose profiles are to be stored now."""

@@ -4,7 +4,7 @@ import time
 from collections import OrderedDict
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from threading import Lock, RLock
+from threading import Event, Lock
 
 from linkedtv.accounts.database import Database
 from linkedtv.accounts.viewers import Viewer, Viewers
@@ -23,7 +23,6 @@ from linkedtv.recommend.keeper import SnapshotKeeper
 from linkedtv.recommend.snapshot import Snapshot
 
 _CACHED_VIEWERS = 2000
-_LOCKS = 64
 _GIVING_WAY = 6
 _SETTLING_THREADS = 3
 
@@ -35,6 +34,7 @@ class Sources:
     interests: dict[str, Interest]
     stated: Stated
     stored_version: str | None
+    revision: str
     profile: Profile | None = None
 
 
@@ -58,11 +58,8 @@ class ProfileKeeper:
         self._backlog = backlog
         self._cache: OrderedDict[str, Sources] = OrderedDict()
         self._cache_lock = Lock()
-        self._locks = [RLock() for _ in range(_LOCKS)]
+        self.lock_of = backlog.lock_of
         self._cached_version = snapshots.current.version
-
-    def lock_of(self, viewer_iri: str) -> RLock:
-        return self._locks[hash(viewer_iri) % _LOCKS]
 
     def get(self, viewer: Viewer) -> Profile:
         """The profile, with every acknowledged event in it."""
@@ -89,23 +86,21 @@ class ProfileKeeper:
             self._take_cached(viewer_iri)
             self._backlog.take_unread(viewer_iri)
 
-    def store_due(self) -> None:
+    def store_due(self, stopping: Event) -> None:
         for viewer_iri in self._backlog.due():
             started = time.monotonic()
             self.settle_one(viewer_iri)
             # While events pour in, they come first. Reads stay fresh either way.
             if self._backlog.last_change > started:
                 time.sleep(min(_GIVING_WAY * (time.monotonic() - started), 0.5))
+            if stopping.is_set():
+                return
 
     def settle(self) -> None:
         """Return once the stored profiles reflect all changes so far."""
         # One thread learns while another waits for the store, which lets go of the GIL.
         with ThreadPoolExecutor(_SETTLING_THREADS) as pool:
             list(pool.map(self.settle_one, self._backlog.waiting()))
-        # The background job may still be storing a viewer whom it took before.
-        for lock in self._locks:
-            with lock:
-                pass
 
     def settle_one(self, viewer_iri: str) -> None:
         with self.lock_of(viewer_iri):
@@ -141,10 +136,11 @@ class ProfileKeeper:
         )
 
     def _sources(self, viewer: Viewer, being_stored: set[str]) -> Sources:
+        revision = self._backlog.revision(viewer.iri)
         changed, sources = self._backlog.take_unread(viewer.iri), self._take_cached(viewer.iri)
-        if sources is None:
+        if sources is None or sources.revision != revision:
             changed = being_stored | self._backlog.unwritten(viewer.iri)
-            sources = self._load(viewer, with_interests=EVERYTHING not in changed)
+            sources = self._load(viewer, revision, with_interests=EVERYTHING not in changed)
         if changed is not None:
             sources.interests, sources.profile = self._refreshed(viewer, sources.interests, changed), None
         self._keep(viewer.iri, sources)
@@ -159,12 +155,12 @@ class ProfileKeeper:
                 self._backlog.schedule(viewer.iri)
         return profile
 
-    def _load(self, viewer: Viewer, with_interests: bool) -> Sources:
+    def _load(self, viewer: Viewer, revision: str, with_interests: bool) -> Sources:
         version = self._store.select(
             query("profiles/learned-from.rq", profile=viewer.graphs.profile, viewer=iri(viewer.iri))
         )
         interests = read_interests(self._store, viewer) if with_interests else {}
-        return Sources(interests, self._stated(viewer), version[0][0] if version else None)
+        return Sources(interests, self._stated(viewer), version[0][0] if version else None, revision)
 
     def _stated(self, viewer: Viewer) -> Stated:
         return replace(read_stated(self._store, viewer), searches=read_searches(self._database, viewer))

@@ -8,8 +8,9 @@ from linkedtv.batches import batches
 from linkedtv.graph.changes import ChangeLog, read_mark, write_mark
 from linkedtv.graph.queries import query
 from linkedtv.graph.store import Change, Store
-from linkedtv.graph.terms import Triple, describe, iri, iris, number, text
+from linkedtv.graph.terms import Triple, describe, integer, iri, iris, number, text
 from linkedtv.graph.vocabulary import GRAPH, LTV
+from linkedtv.locks import Lock
 from linkedtv.recommend.audience_graph import audience_triples, read_audience, rounded
 from linkedtv.recommend.index import Index, updated
 from linkedtv.recommend.model import Audience
@@ -30,9 +31,17 @@ class SnapshotKeeper:
             self.current = Snapshot()
             self._update(None, changes.last)
         self.catch_up()
-        if read_mark(store, LTV.training) == _HALF_WRITTEN:
-            self.replace_audience(self.current)
-        elif (read_mark(store, LTV.training) or "") != self.current.training:
+
+    def take_up_audience(self, training: Lock) -> None:
+        """At the start. A model that is still half written once nobody trains was cut short by a crash."""
+        if self._training() == _HALF_WRITTEN:
+            with training:
+                if self._training() == _HALF_WRITTEN:
+                    self.replace_audience(self.current)
+        self.follow_audience()
+
+    def follow_audience(self) -> None:
+        if self._training() not in (self.current.training, _HALF_WRITTEN):
             self.reload_audience()
 
     def catch_up(self) -> None:
@@ -42,11 +51,12 @@ class SnapshotKeeper:
                 self._update(self._changes.between(seen, last), last)
 
     def reload_audience(self) -> None:
+        training, index = self._training(), self.current.index
+        stored = Snapshot(index, read_audience(self._store, index), training)
         with self._lock:
-            index = self.current.index
-            self.current = Snapshot(
-                index, read_audience(self._store, index), read_mark(self._store, LTV.training) or ""
-            )
+            # Otherwise another process has begun to replace it meanwhile.
+            if self._training() == training:
+                self.current = stored.with_index(self.current.index)
 
     def replace_audience(self, fitted_on: Snapshot, audience: Audience | None = None) -> None:
         """Store a new audience model; without one, store that of the snapshot again."""
@@ -67,17 +77,26 @@ class SnapshotKeeper:
                 save_snapshot(self.current, self._path)
                 self._saved = self.current
 
+    def _training(self) -> str:
+        return read_mark(self._store, LTV.training) or ""
+
     def _update(self, items: list[str] | None, change: int) -> None:
         old = self.current.index
         if items is None:
             published = sorted(row[0] for row in self._store.select(query("content/published.rq")))
             items = list(dict.fromkeys([*old.items, *published]))
         index = updated(old, self._store, sorted(items), change)
+        # Of several processes, only the first to get here stores them.
+        if int(read_mark(self._store, LTV.measuredChange) or 0) != change:
+            self._store_measures(index, items)
+        self.current = self.current.with_index(index)
+
+    def _store_measures(self, index: Index, items: list[str]) -> None:
         for batch in batches(items, 10_000):
             measures = [line for item in batch if item in index.row_of for line in _measures(index, item)]
             outdated = Change().run(query("recommend/forget-measures.ru", item=iris(batch)))
             self._store.apply(outdated.add(GRAPH.inferred, measures))
-        self.current = self.current.with_index(index)
+        self._store.apply(write_mark(Change(), LTV.measuredChange, integer(index.change)))
 
 
 def _measures(index: Index, item: str) -> list[Triple]:

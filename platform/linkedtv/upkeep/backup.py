@@ -14,7 +14,7 @@ from linkedtv.engine import Engine
 from linkedtv.errors import ConflictError, UnavailableError
 from linkedtv.folder import DataFolder, write_privately
 from linkedtv.knowledge.manifest import FILE_NAME as LAYERS
-from linkedtv.upkeep.own_store import own_store
+from linkedtv.upkeep.own_store import own_database, own_store
 from linkedtv.upkeep.swapping import finish_swap, remove, sync_path, sync_tree
 
 MANIFEST = "backup.json"
@@ -73,7 +73,7 @@ def _copy_store_and_accounts(engine: Engine, target: DataFolder) -> None:
     """Writers wait only for the accounts' copy and for hard links; the store's files are copied afterwards."""
     store = own_store(engine)
     with TemporaryDirectory(dir=engine.folder.cache, prefix=_SCRATCH) as scratch:
-        with engine.training, store.writing, engine.database.copied_to(target.accounts):
+        with engine.training, store.writing, own_database(engine).copied_to(target.accounts):
             store.checkpoint(Path(scratch, "store"))
         shutil.copytree(Path(scratch, "store"), target.store)
 

@@ -7,7 +7,7 @@ from itertools import chain, islice
 
 from linkedtv.engine import Engine
 from linkedtv.graph.queries import query
-from linkedtv.upkeep.own_store import orphans, own_store
+from linkedtv.upkeep.own_store import orphans, own_database, own_store
 
 MOST_DEFECTS = 1000
 
@@ -48,7 +48,7 @@ def _violations(engine: Engine) -> Iterator[Defect]:
 
 
 def _account_defects(engine: Engine) -> Iterator[Defect]:
-    for table, cause in engine.database.faults():
+    for table, cause in own_database(engine).faults():
         yield Defect("accounts", table, cause)
     with engine.store.writing:
         unowned = set(orphans(engine)) - set(engine.backlog.waiting())

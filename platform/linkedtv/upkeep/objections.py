@@ -9,6 +9,7 @@ from typing import Any
 from linkedtv.accounts import privacy
 from linkedtv.accounts.database import Database, keyed_hash
 from linkedtv.accounts.history import event_id, observation_iri
+from linkedtv.accounts.sqlite import SqliteDatabase
 from linkedtv.accounts.viewers import Consent, Viewer, Viewers
 from linkedtv.engine import Engine
 from linkedtv.errors import UnavailableError
@@ -34,7 +35,7 @@ def read_objections(folder: DataFolder) -> Objections:
     if not folder.accounts.exists():
         return Objections()
     try:
-        with closing(Database(folder.accounts)) as database:
+        with closing(SqliteDatabase(folder.accounts)) as database:
             return Objections(
                 database.hash_keys,
                 database.rows("SELECT hash, reason, time FROM tombstones"),

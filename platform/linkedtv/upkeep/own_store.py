@@ -1,5 +1,6 @@
 """Upkeep works on the store's files, so it needs the store within this process."""
 
+from linkedtv.accounts.sqlite import SqliteDatabase
 from linkedtv.engine import Engine
 from linkedtv.errors import ConflictError
 from linkedtv.graph.embedded import EmbeddedStore
@@ -10,6 +11,13 @@ def own_store(engine: Engine) -> EmbeddedStore:
     if not isinstance(engine.store, EmbeddedStore):
         raise ConflictError("the graph is in an outside store; use that store's own tools for this")
     return engine.store
+
+
+def own_database(engine: Engine) -> SqliteDatabase:
+    """Only outside stores go with PostgreSQL."""
+    own_store(engine)
+    assert isinstance(engine.database, SqliteDatabase)
+    return engine.database
 
 
 def orphans(engine: Engine) -> list[str]:

@@ -50,7 +50,7 @@ class Retention:
         engine = self._engine
         with engine.store.writing:
             oldest = datetime.now(UTC)
-        for graph, first in engine.store.select(query("upkeep/first-receipts.rq")):
+        for graph, first in engine.store.select_each(query("upkeep/first-receipts.rq")):
             received = datetime.fromisoformat(first)
             oldest = min(oldest, max(received, cutoff))
             if received < cutoff and (viewer := engine.viewers.with_iri(graph.removesuffix("/observations"))):

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from linkedtv.accounts.tokens import Caller
+from linkedtv.accounts.tokens import LOCAL, Caller
 from linkedtv.accounts.viewers import Viewer
 from linkedtv.engine import Engine
 from linkedtv.errors import NotFoundError
@@ -59,7 +59,10 @@ def add_events(
     if caller.role == "viewer":
         for index, event in enumerate(body):
             require_viewer(caller, event.viewer, index)
-    return engine.recorder.record(body, consented=params.consented, dry_run=params.dry_run)
+    # A command's history goes past the stream, so that the next command finds it stored.
+    return engine.recorder.record(
+        body, consented=params.consented, dry_run=params.dry_run, live=caller is not LOCAL
+    )
 
 
 @route("GET", "/viewers/<viewer_id>/interests", FOR_VIEWER)
