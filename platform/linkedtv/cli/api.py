@@ -3,22 +3,31 @@
 import json
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote, urlencode
 
+from linkedtv.cli.progress import progress_shown
 from linkedtv.errors import InputError, UnavailableError
+from linkedtv.operation.progress import Job
 
 if TYPE_CHECKING:
     from flask import Flask
 
 
 def viewer_path(viewer_id: str, rest: str = "") -> str:
+    # The server decodes %2F before it routes, so "anna/events" would reach the events of "anna".
+    if "/" in viewer_id or not viewer_id.strip("."):
+        raise InputError(f"{viewer_id!r} is no viewer id, which cannot hold '/', be empty or be only dots")
     return f"/viewers/{quote(viewer_id, safe='')}{rest}"
+
+
+_SETTLE = "/profiles/settle"
 
 
 class Api(ABC):
     def __init__(self, token: str) -> None:
-        self._token = token
+        self._headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
 
     @abstractmethod
     def _send(
@@ -34,12 +43,8 @@ class Api(ABC):
         places: Sequence[str] = (),
     ) -> bytes:
         """`places` says where each record of the body came from, for the message if one is refused."""
-        sent = {
-            "Authorization": f"Bearer {self._token}",
-            "Content-Type": "application/json",
-            **(headers or {}),
-        }
-        status, answer = self._send(method, target, body, sent)
+        with progress_shown(partial(self._jobs, target, Job("Working"))):
+            status, answer = self._send(method, target, body, {**self._headers, **(headers or {})})
         if status < 400:
             return answer
         fault = json.loads(answer)
@@ -66,7 +71,19 @@ class Api(ABC):
 
     def settle(self) -> None:
         """Wait until the profiles that this command changed are stored."""
-        self.post("/profiles/settle")
+        self.post(_SETTLE)
+
+    def _jobs(self, target: str, waiting: Job) -> list[Job]:
+        """What the server is busy with while a request waits, or else that wait itself."""
+        try:
+            found = json.loads(self._send("GET", "/api/v1/jobs", None, self._headers)[1])
+            jobs, left = [Job(**each) for each in found["jobs"]], found["waiting_profiles"]
+        except (UnavailableError, KeyError, ValueError):
+            return [waiting]
+        if target == _target(_SETTLE, {}):
+            waiting.title, waiting.total = "Storing profiles", max(waiting.total or 0, left)
+            waiting.done = waiting.total - left
+        return [waiting, *jobs]
 
 
 def _target(path: str, params: dict[str, Any]) -> str:

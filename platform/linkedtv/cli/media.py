@@ -8,9 +8,11 @@ from urllib.parse import quote
 import click
 
 from linkedtv.cli.output import Command, counted, tell
+from linkedtv.cli.progress import progress_shown
 from linkedtv.cli.reading import FILE
 from linkedtv.cli.session import Session
 from linkedtv.errors import InputError
+from linkedtv.operation.progress import job
 
 if TYPE_CHECKING:
     from linkedtv.content.model import Item
@@ -40,8 +42,6 @@ def read_media(
     session: Session, read: Callable[["Recording"], "TimedText"], path: Path, add: bool, **given: Any
 ) -> None:
     """Print what `read` finds, or import it. The options are checked first, as reading may take hours."""
-    from tqdm import tqdm
-
     from linkedtv.media.decoding import Recording
     from linkedtv.media.timed_text import as_webvtt
 
@@ -51,11 +51,10 @@ def read_media(
     item = _programme(path, given)
     if add and not replace:
         _refuse_existing(session, item.id)
-    with path.open("rb") as file, tqdm(unit="s", disable=None, leave=False) as bar:
+    with path.open("rb") as file, progress_shown(), job("Seconds read") as reading:
 
         def advance(position: float, length: float | None) -> None:
-            bar.total = length and round(length)
-            bar.update(int(position) - bar.n)
+            reading.done, reading.total = int(position), round(length) if length else None
 
         timed = read(Recording(str(path), file, progress=advance))
     if add:

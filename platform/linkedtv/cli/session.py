@@ -10,8 +10,10 @@ from typing import TYPE_CHECKING
 import click
 
 from linkedtv.cli.api import Api, LocalApi, RemoteApi
+from linkedtv.cli.progress import progress_shown
 from linkedtv.errors import ConflictError
 from linkedtv.folder import DataFolder
+from linkedtv.operation.progress import job
 
 if TYPE_CHECKING:
     from linkedtv.engine import Engine
@@ -65,7 +67,16 @@ class Session(ExitStack):
 
     def _open_engine(self) -> "Engine":
         from linkedtv.engine import Engine
+        from linkedtv.operation.settings_check import require_sound_settings
 
-        engine = Engine(self.folder)
-        self.callback(engine.close)
+        # Before the engine opens, which fixes the base of a new folder for good.
+        require_sound_settings(self.folder)
+        with progress_shown(), job("Opening the data folder"):
+            engine = Engine(self.folder)
+        self.callback(_close, engine)
         return engine
+
+
+def _close(engine: "Engine") -> None:
+    with progress_shown(), job("Storing what has changed"):
+        engine.close()

@@ -6,6 +6,7 @@ import numpy as np
 
 from linkedtv.engine import Engine
 from linkedtv.graph.store import Change
+from linkedtv.operation.progress import job, tracked
 from linkedtv.profiles.as_triples import read_interests
 from linkedtv.profiles.learning import history_of
 from linkedtv.recommend.audience_fitting import fit_audience
@@ -26,12 +27,14 @@ def train(engine: Engine) -> TrainingCounts:
         snapshot, viewers = engine.snapshots.current, engine.viewers.all()
         histories = [
             history_of(read_interests(engine.store, viewer), snapshot.index)
-            for viewer in viewers
+            for viewer in tracked("Reading interests", viewers)
             if viewer.consent.tracking
         ]
         histories = [history for history in histories if len(history.items)]
-        audience = fit_audience(histories, snapshot.index.catalogue)
-        engine.snapshots.replace_audience(snapshot, audience)
+        with job("Fitting the audience model"):
+            audience = fit_audience(histories, snapshot.index.catalogue)
+        with job("Storing the audience model"):
+            engine.snapshots.replace_audience(snapshot, audience)
         engine.backlog.commit(Change(), {viewer.iri: set() for viewer in viewers})
     modelled = np.count_nonzero((audience.prior != 0) | (np.diff(audience.neighbours.indptr) > 0))
     interests = sum(len(history.items) for history in histories)

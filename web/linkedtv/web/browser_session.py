@@ -22,7 +22,7 @@ _csrf = CSRFProtect()
 
 
 def is_page_request() -> bool:
-    return not request.path.startswith(("/api/", "/sparql", "/gain/", "/graph-store"))
+    return not request.path.startswith(("/api/", "/sparql", "/gain/", "/graph-store", "/metrics"))
 
 
 class _Sessions(SecureCookieSessionInterface):
@@ -35,7 +35,7 @@ class _Sessions(SecureCookieSessionInterface):
         )
 
     def get_cookie_secure(self, app: Flask) -> bool:
-        return request.is_secure or request.headers.get("X-Forwarded-Proto") == "https"
+        return request.is_secure
 
 
 def install_sessions(app: Flask) -> None:

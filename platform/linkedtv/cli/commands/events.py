@@ -8,8 +8,10 @@ from typing import TYPE_CHECKING
 import click
 
 from linkedtv.cli.output import counted, tell
+from linkedtv.cli.progress import progress_shown
 from linkedtv.cli.reading import FILE, time_options
 from linkedtv.cli.session import Session
+from linkedtv.operation.progress import tracked
 
 if TYPE_CHECKING:
     from linkedtv.events.model import Event
@@ -36,8 +38,10 @@ def import_events(
     events = (
         placed for path in files for placed in _named(read_events(path, timezone, dayfirst, notes), path)
     )
-    counts = upload(session.api, "/events", events, 10_000, consented=consented)
-    session.api.settle()
+    api = session.api
+    with progress_shown():
+        counts = upload(api, "/events", tracked("Checking events", events), 10_000, consented=consented)
+    api.settle()
     for note in notes:
         tell(f"Note: {note}")
     known = f", {counts['duplicates']:,} already known" if counts["duplicates"] else ""

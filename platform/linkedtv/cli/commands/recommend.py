@@ -1,5 +1,6 @@
 """linkedtv recommend"""
 
+import sys
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -16,8 +17,10 @@ from linkedtv.cli.listing import (
     top_option,
 )
 from linkedtv.cli.output import format_option, print_csv, print_json, print_table
+from linkedtv.cli.progress import progress_shown
 from linkedtv.cli.reading import FILE
 from linkedtv.cli.session import Session
+from linkedtv.operation.progress import tracked
 
 
 @click.command("recommend")
@@ -54,12 +57,17 @@ def command(
     options |= {"reasons": NAMED_REASONS[output]} | ({"among": list(places)} if among else {})
     lists = (
         entry
-        for batch in batches(viewers, 200)
+        for batch in batches(tracked("Ranking for viewers", viewers), 200)
         for entry in session.api.post(
             "/recommendations", options | {"viewers": batch}, list(places.values())
         )["lists"]
     )
-    _print_lists(lists, output)
+    with progress_shown():
+        # Only CSV that goes to a file or pipe can be written beside the bar.
+        if output == "csv" and not sys.stdout.isatty():
+            return _print_lists(lists, output)
+        complete = list(lists)
+    return _print_lists(complete, output)
 
 
 def _print_lists(lists: Iterable[dict[str, Any]], output: str) -> None:

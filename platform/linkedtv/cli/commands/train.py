@@ -10,6 +10,8 @@ from linkedtv.cli.session import Session
 @click.pass_obj
 def command(session: Session) -> None:
     """Refit the audience model. Profiles need no training."""
+    # Training would do this too, but could not show how far it has come.
+    session.api.settle()
     counts = session.api.post("/train")
     session.api.settle()
     tell(

@@ -1,12 +1,9 @@
-"""What holds for every request: limits on its rate and size, and a log that tells nothing about viewers."""
+"""What holds for every request: limits on its rate and size."""
 
-import logging
-import traceback
 from typing import IO, cast
 
-from flask import Blueprint, Flask, Request, has_request_context, request
+from flask import Blueprint, Flask, Request, request
 from flask.blueprints import BlueprintSetupState
-from pydantic import Field
 from werkzeug.exceptions import RequestEntityTooLarge
 from werkzeug.utils import cached_property
 from werkzeug.wsgi import LimitedStream
@@ -14,34 +11,22 @@ from werkzeug.wsgi import LimitedStream
 from linkedtv.accounts.rates import RateLimit
 from linkedtv.accounts.tokens import ANONYMOUS, LOCAL
 from linkedtv.errors import UnauthorizedError
-from linkedtv.settings import Section
+from linkedtv.operation.traffic import RateSettings
 from linkedtv.web.callers import current_caller
 
 blueprint = Blueprint("guards", __name__)
 
 
-class GuardSettings(Section):
-    requests_per_minute: int = Field(
-        30_000, gt=0, description="For each viewer, each other token, and each address without a token"
-    )
-    server_requests_per_minute: int = Field(3_000_000, gt=0, description="For each player or admin token")
-    log_details: bool = Field(
-        False, description="Log the address and the message of a fault, which may name viewers and items"
-    )
-
-
 @blueprint.record_once
 def install(state: BlueprintSetupState) -> None:
     assert isinstance(state.app, Flask)
-    settings = GuardSettings.load(state.app.extensions["linkedtv"].folder)
+    settings = RateSettings.load(state.app.extensions["linkedtv"].folder)
     state.app.request_class = _Request
     state.app.before_request(_RequestRates(settings).take)
-    for logger in (state.app.logger, logging.getLogger("linkedtv.background")):
-        (logger.removeFilter if settings.log_details else logger.addFilter)(_without_details)
 
 
 class _RequestRates:
-    def __init__(self, settings: GuardSettings) -> None:
+    def __init__(self, settings: RateSettings) -> None:
         self._servers = RateLimit("requests", settings.server_requests_per_minute, 60)
         self._others = RateLimit("requests", settings.requests_per_minute, 60)
 
@@ -75,15 +60,3 @@ class _Request(Request):
         if self.content_length is None and limit is not None and "wsgi.input_terminated" in self.environ:
             return cast(IO[bytes], _ChunkedBody(self.environ["wsgi.input"], limit + 1, is_max=True))
         return super().stream
-
-
-def _without_details(record: logging.LogRecord) -> bool:
-    """A path holds a viewer's id, and a message may quote anything. The route and the lines of code do neither."""
-    if record.exc_info and (error := record.exc_info[1]):
-        subject = f"{request.method} {request.url_rule} failed" if has_request_context() else record.msg
-        frames = "".join(traceback.format_tb(error.__traceback__))
-        record.msg = (
-            f"{subject}\n{frames}{type(error).__name__} (LINKEDTV_LOG_DETAILS=true shows its message)"
-        )
-        record.args, record.exc_info = (), None
-    return True

@@ -80,5 +80,5 @@ def choose_language(lang: str) -> ResponseReturnValue:
     if lang not in LANGUAGES:
         abort(404)
     response = redirect(onward())
-    response.set_cookie("lang", lang, max_age=_YEAR, samesite="Lax", httponly=True)
+    response.set_cookie("lang", lang, max_age=_YEAR, samesite="Lax", httponly=True, secure=request.is_secure)
     return response
