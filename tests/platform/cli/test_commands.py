@@ -129,5 +129,5 @@ def test_the_demo_serves_and_cleans_up():
             )
         finally:
             demo.send_signal(signal.SIGTERM)
-        folder = re.search(r"LINKEDTV_DATA=(\S+)\.", demo.stderr.read())[1]
+        folder = re.search(r"LINKEDTV_DATA=(\S+)", demo.stderr.read())[1]
     assert not Path(folder).exists()

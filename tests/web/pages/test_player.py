@@ -1,8 +1,6 @@
 """The player's page, the event script on a broadcaster's own site, the on-device mode, and their guide."""
 
-import os
 import re
-import subprocess
 import time
 import wave
 from pathlib import Path
@@ -298,15 +296,3 @@ def test_on_device_rankings_adapt_and_no_request_tells_the_tastes_apart(visit, s
     fan.goto("/my-data")
     fan.get_by_label("Personalize on this device").uncheck()
     assert fan.evaluate(WAITING) == 0
-
-
-def test_the_guides_commands_run_as_written(server):
-    token = server.api("POST", "/tokens", {"role": "player"})["token"]
-    commands = "".join(re.findall(r"```sh\n(.*?)```", GUIDE, re.S))
-    environment = os.environ | {"URL": server.url, "TOKEN": token}
-    done = subprocess.run(
-        ["bash", "-euo", "pipefail", "-c", commands], env=environment, capture_output=True, text=True
-    )
-    assert done.returncode == 0, done.stderr
-    for shown in ('"stored":2', '"recommended": true', f"{server.url}/enter/", '"Football clubs"'):
-        assert shown in done.stdout

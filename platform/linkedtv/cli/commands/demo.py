@@ -1,5 +1,6 @@
 """linkedtv demo"""
 
+import shlex
 from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -40,6 +41,7 @@ def _fill_and_announce(engine: "Engine", url: str) -> Callable[[], None]:
     load_samples(engine)
     add_crowd(engine)
     tell(
-        f"For commands, set LINKEDTV_DATA={engine.folder.path}. Ctrl+C stops the demo and removes that folder."
+        "Ctrl+C stops the demo and removes its data. For commands and the guides, run this in another shell:"
     )
+    tell(f"    export LINKEDTV_DATA={shlex.quote(str(engine.folder.path))} URL={url}")
     return lambda: click.echo(f"Open {url}/")
