@@ -10,6 +10,7 @@ import json
 import os
 import tempfile
 import time
+from collections import Counter
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -30,18 +31,40 @@ def in_capitals(text):
     return "".join(letter if letter == "ß" else letter.upper() for letter in text)
 
 
-def score(linker, name, half, rewrite=str):
+def documents(name, half):
     lines = (DATA / "linking" / f"{name}.jsonl").read_text(encoding="utf-8").strip().split("\n")
-    right = found = wanted = 0
-    for document in map(json.loads, lines[half == "report" :: 2]):
+    return map(json.loads, lines[half == "report" :: 2])
+
+
+def verdicts(linker, name, half, rewrite=str):
+    """Each link's entity, and whether it is right. None where the gold data says that there is no entity."""
+    for document in documents(name, half):
         gold = {(link["start"], link["end"]): link["entity"] for link in document["mentions"]}
-        wanted += sum(entity is not None for entity in gold.values())
         for mention in linker.link(rewrite(document["text"]), document["lang"]):
             entity = gold.get((mention.start, mention.end), "")
-            if entity is not None and (mention.kind == "name" or name == "spotlight"):
-                found += 1
-                right += unquote(entity) == unquote(mention.entity)
+            if mention.kind == "name" or name == "spotlight":
+                yield mention.entity, None if entity is None else unquote(entity) == unquote(mention.entity)
+
+
+def score(linker, name, half, rewrite=str, strict=False):
+    counts = Counter(verdict for _, verdict in verdicts(linker, name, half, rewrite))
+    right, found = counts[True], counts[True] + counts[False] + strict * counts[None]
+    wanted = sum(link["entity"] is not None for one in documents(name, half) for link in one["mentions"])
     return right / found, right / wanted, 2 * right / (found + wanted)
+
+
+def print_guesses(knowledge, half):
+    """The usual F1 forgives a guess for a name that has no page. Strict F1 does not."""
+    linker, cautious, rows = Linker(knowledge), Linker(knowledge, guess_names=False), []
+    for name in TARGETS:
+        found = verdicts(linker, name, half)
+        counts = Counter(verdict for entity, verdict in found if not knowledge.describe(entity).known)
+        strict = (score(one, name, half, strict=True)[2] for one in (linker, cautious))
+        rows.append(
+            [name, counts[True], counts[False], counts[None], score(cautious, name, half)[2], *strict]
+        )
+    headers = ["guesses", "right", "wrong", "no page", "F1 without", "strict F1", "strict F1 without"]
+    print(tabulate(rows, headers, floatfmt=".3f"))
 
 
 def print_quality(knowledge, starter, half, pipeline):
@@ -107,6 +130,8 @@ def main():
         print()
         starter = KnowledgeBase(Path(scratch, "none"))
         print_quality(KnowledgeBase(folder), starter, options.half, options.pipeline)
+        print()
+        print_guesses(KnowledgeBase(folder), options.half)
 
 
 if __name__ == "__main__":

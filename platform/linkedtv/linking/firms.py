@@ -5,6 +5,7 @@ from linkedtv.linking.spotting import Document, Spot
 from linkedtv.linking.traits import Sort, Traits
 from linkedtv.linking.words import Case, Gap, Word
 
+SPELT_OUT = {"co": "Company", "corp": "Corporation", "inc": "Incorporated", "ltd": "Limited"}
 _LONGEST_TAIL = 4
 # These name a branch of the firm before them.
 _BRANCHES = frozenset(["capital", "group", "holding", "holdings", "international", "markets", "securities"])
@@ -27,7 +28,7 @@ def extend_firm(spot: Spot, document: Document) -> None:
             last = at
     if last > spot.last:
         spot.last, spot.end = last, words[last].end - 2 * words[last].form.possessive
-        spot.adjust([_support_of_tail(sense.traits) for sense in spot.senses])
+        spot.adjust([_support_of_tail(sense.traits, words[last].form.bare_key) for sense in spot.senses])
 
 
 def is_legal_form(word: Word) -> bool:
@@ -36,9 +37,26 @@ def is_legal_form(word: Word) -> bool:
     return word.case is Case.CAPITAL or word.form.bare_key in ("corp", "inc", "ltd", "plc", "gmbh")
 
 
-def fit_as_firm(traits: Traits) -> float:
-    untyped = traits.sort is Sort.OTHER and not traits.curated
-    return 0.0 if traits.sort is Sort.ORGANISATION else -2.0 if untyped else -15.0
+def fit_as_firm(traits: Traits, opening: str) -> float:
+    """For a name with a legal form, whose first word has this key. `Rollins Inc` is not Rollins College."""
+    if traits.sort is Sort.ORGANISATION:
+        return -15.0 * (traits.public and "Corporation" not in traits.title)
+    # With no type, only the title speaks for a firm: "Services Inc" is not Service, nor "Board Inc" Board (bridge).
+    named = key_of(traits.title).partition(" ")[0] == opening and "(" not in traits.title
+    return -2.0 if _is_untyped(traits) and named else -15.0
+
+
+def ends_with_sentence(spot: Spot, document: Document) -> bool:
+    """Whether the full stop after a legal form is that of the sentence, and so no part of the name."""
+    word = document.words[spot.last]
+    if document.text[spot.end - 1] != "." or word.form.text.count(".") > 1 or not is_legal_form(word):
+        return False
+    following = document.words[spot.last + 1 : spot.last + 2]
+    return all(after.gap is Gap.SENTENCE or (after.case and after.gap <= Gap.LINE) for after in following)
+
+
+def _is_untyped(traits: Traits) -> bool:
+    return traits.sort is Sort.OTHER and not traits.curated
 
 
 def _is_co(words: list[Word]) -> bool:
@@ -52,14 +70,22 @@ def _may_name_branch(word: Word, spot: Spot, document: Document) -> bool:
     if any(sense.traits.curated and sense.traits.sort is not Sort.ORGANISATION for sense in spot.senses):
         return False
     key = document.words[spot.first].form.key
-    firms = [sense.traits for sense in spot.senses if sense.traits.sort is Sort.ORGANISATION]
+    several, branch = spot.first < spot.last, word.form.bare_key in _BRANCHES
+    firms = [
+        sense.traits
+        for sense in spot.senses
+        if sense.traits.sort is Sort.ORGANISATION or (several and branch and _is_untyped(sense.traits))
+    ]
+    # "Continental AG" has its legal form in its title because other firms are called Continental too.
+    shorten = short_name if branch else str
     return document.language.code == "en" and any(
-        spot.first < spot.last or (key == key_of(short_name(firm.title)) and not firm.qualifier)
-        for firm in firms
+        several or (key == key_of(shorten(firm.title)) and not firm.qualifier) for firm in firms
     )
 
 
-def _support_of_tail(traits: Traits) -> float:
+def _support_of_tail(traits: Traits, ending: str) -> float:
+    """Most for a title with the same legal form."""
     if traits.sort is not Sort.ORGANISATION:
         return 1.0 if traits.sort is Sort.OTHER else 0.0
-    return 4.0 if key_of(traits.title).rpartition(" ")[2] in LEGAL_FORMS else 2.0
+    own = key_of(traits.title).rpartition(" ")[2]
+    return 5.0 if own in (ending, SPELT_OUT.get(ending, "").lower()) else 3.0 if own in LEGAL_FORMS else 2.0

@@ -18,7 +18,7 @@ TITLES = HONORIFICS | _keys(
     """prof professor sir dame lord lady king queen prince princess pope president premier minister
     chancellor secretary senator sen rep representative congressman congresswoman governor gov chairman
     chairwoman chair chief ceo director spokesman spokeswoman spokesperson leader judge justice mayor
-    general gen colonel col captain sergeant ambassador bishop archbishop coach commissioner officer
+    admiral general gen colonel col captain sergeant ambassador bishop archbishop coach commissioner officer
     analyst economist frau präsident präsidentin präsidenten kanzler kanzlerin bundeskanzler
     bundeskanzlerin ministerin ministerpräsident chef chefin sprecher sprecherin trainer könig königin
     papst richter richterin"""
@@ -27,6 +27,15 @@ TITLES = HONORIFICS | _keys(
 RANKS = _keys("sir dame lord lady king queen prince princess pope könig königin papst")
 # These complete a title, and are no part of the name beside them.
 OFFICES = _keys("prime vice deputy foreign finance defence defense interior former acting senior executive")
+# The nouns that head the English names of bodies.
+BODIES = _keys(
+    """academy administration agency airlines airways alliance association authority bank board bureau
+    center centre chamber church club coalition college commission committee confederation council court
+    exchange federation foundation front fund group holdings hospital industries institute institution league
+    movement museum office organisation organization party railroad railway school service society
+    trust union university"""
+)
+PARTICLES = _keys("al bin da de del della di du la le van von")
 DIRECTIONS = _keys("north south east west nord süd ost mitte")
 DATES = _keys(
     """monday tuesday wednesday thursday friday saturday sunday january february march april may june july

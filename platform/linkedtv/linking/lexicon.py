@@ -9,7 +9,7 @@ from itertools import islice
 from linkedtv.knowledge import layer as kinds
 from linkedtv.knowledge.base import KnowledgeBase
 from linkedtv.knowledge.layer import Name
-from linkedtv.knowledge.names import LEGAL_FORMS
+from linkedtv.knowledge.names import LEGAL_FORMS, key_of
 from linkedtv.linking.languages import DATES, language_of, parts_of_compound
 from linkedtv.linking.senses import Phrase, Sense, as_sole_bearer, is_borrowed, is_topic, may_match, weigh
 from linkedtv.linking.traits import Sort, Traits, traits_of
@@ -133,6 +133,12 @@ class Lexicon:
                 if not rival or sense.strength > rival.strength:
                     best[traits.entity] = sense
         return tuple(sorted(best.values(), key=lambda sense: -sense.strength)[:MAX_SENSES])
+
+    def is_noun(self, word: str) -> bool:
+        """Whether an English word names a concept when it has no capital."""
+        key = key_of(word)
+        stems = language_of("", "en").stems(key)
+        return any(self.senses(Phrase(stem, key, "en", Case.LOWER, stem != key)) for stem in (key, *stems))
 
     def _is_inflected_word(self, phrase: Phrase) -> bool:
         """`Offers` is a plural, whatever bears that name."""

@@ -7,7 +7,8 @@ from linkedtv.knowledge.base import KnowledgeBase
 from linkedtv.knowledge.iris import iri_of
 from linkedtv.linking.coherence import favour_coherent
 from linkedtv.linking.coreference import resolve_short_forms
-from linkedtv.linking.firms import extend_firm
+from linkedtv.linking.firms import ends_with_sentence, extend_firm
+from linkedtv.linking.guessing import complete_full_names
 from linkedtv.linking.guidance import Guidance, follow_guidance
 from linkedtv.linking.languages import language_of
 from linkedtv.linking.lexicon import Lexicon
@@ -38,7 +39,10 @@ class Mention:
 class Linker:
     """Threads may share one. `pipeline` is the name or folder of a spaCy pipeline."""
 
-    def __init__(self, knowledge: KnowledgeBase, pipeline: str | None = None) -> None:
+    def __init__(
+        self, knowledge: KnowledgeBase, pipeline: str | None = None, *, guess_names: bool = True
+    ) -> None:
+        self._guess_names = guess_names
         self._lexicon = Lexicon(knowledge)
         self._recogniser = Recogniser(pipeline) if pipeline else None
 
@@ -57,6 +61,8 @@ class Linker:
         spots = keep_longest([spot for spot in spots if spot.margin() > _LEAST_MARGIN], len(document.words))
         read_surroundings(spots, document, self._lexicon)
         favour_coherent(spots, document)
+        if language.code != "xx":
+            spots = complete_full_names(spots, document, self._lexicon, self._guess_names)
         spots = resolve_short_forms(spots, document, self._lexicon)
         if guidance:
             spots = [spot for spot in spots if not guidance.rejects(spot, document)]
@@ -73,7 +79,7 @@ def _mentions(spots: list[Spot], document: Document) -> list[Mention]:
     return [
         Mention(
             document.words[spot.first].start,
-            spot.end,
+            spot.end - ends_with_sentence(spot, document),
             iri_of(spot.senses[0].traits.entity),
             "concept" if spot.senses[0].common else "name",
             round(found[0], 3),

@@ -28,6 +28,7 @@ _ADJECTIVES = {
     "en": re.compile(r"(an|ish|ese|i|ch|ic|ss|eek|ine|ot|on|er|ard)s?$").search,
     "de": re.compile(r"(sch(e[mnrs]?)?|er[ns]?|[st]en)$").search,
 }
+_ABSTRACT = re.compile(r"[A-Z][a-z]{3,}([st]ion(al)?|ment|ity|[tu]ry|ial|ism|[ae]nce|ure)").fullmatch
 _SOLE_BEARER = 4.0
 _UMLAUTS = re.compile("\u0308").findall
 _POSSESSIVE = ("'s", "’s")
@@ -197,7 +198,7 @@ def _chance_of_accident(phrase: Phrase, name: Name, traits: Traits) -> float:
         listed = (
             " and " in phrase.key and " and " not in key_of(traits.title) and sort is not Sort.ORGANISATION
         )
-        return 4.0 * listed + bool(shortened and traits.qualifier and not traits.home)
+        return 8.0 * listed + bool(shortened and traits.qualifier and not traits.home)
     chance = 2.5 * (phrase.case is Case.INITIAL) + 2.5 * (sort in (Sort.WORK, Sort.VEHICLE))
     if name.source == kinds.FULL and name.lang == "de" and sort in (Sort.PLACE, Sort.ORGANISATION):
         # Were it also a common noun, German Wikipedia would have qualified the title.
@@ -224,6 +225,10 @@ def _ends_in_lower_case(phrase: Phrase) -> bool:
 
 def _is_no_proper_name(phrase: Phrase, traits: Traits) -> bool:
     """`French`, `Germans` and `the Carter administration` point to a named thing without being its name."""
+    if phrase.inflected and phrase.lang == "en":
+        return True  # "the Kennedys", "two Toyotas"
+    if traits.sort is Sort.OTHER and not traits.curated and _ABSTRACT(traits.title):
+        return True  # a page with no type, such as Deregulation
     if _is_office(phrase.key) and traits.sort is not Sort.PERSON:
         return True
     if " " in phrase.key and _ends_in_lower_case(phrase):

@@ -1,8 +1,10 @@
 """Finding the runs of words that the lexicon has senses for."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from math import exp
 
+from linkedtv.knowledge.names import key_of
 from linkedtv.linking.languages import RANKS, TITLES, Language
 from linkedtv.linking.lexicon import Lexicon
 from linkedtv.linking.senses import Phrase, Sense
@@ -11,6 +13,7 @@ from linkedtv.linking.words import Case, Gap, Word
 
 MAX_WORDS = 10
 _WIDEST_GAP, _WIDEST_GAP_IN_NOUN = Gap.COMMA, Gap.LINE
+_WITH_COMMAS = (Sort.ORGANISATION, Sort.OTHER, Sort.WORK)
 _JOINERS = frozenset(["of", "and", "on", "the", "der", "des", "und"])
 
 
@@ -20,6 +23,12 @@ class Document:
     language: Language
     words: list[Word]
     surnames: set[int] = field(default_factory=set)  # their offsets, where a pipeline found people
+
+    @cached_property
+    def capitals(self) -> list[int]:
+        """The positions of the words that have one. Most steps need to visit no others."""
+        cases = (Case.CAPITAL, Case.INITIAL)
+        return [at for at, word in enumerate(self.words) if word.case in cases]
 
 
 @dataclass(slots=True)
@@ -64,7 +73,7 @@ def find_spots(document: Document, lexicon: Lexicon) -> list[Spot]:
         readings, beginnings = lexicon.alone(form, word.case, lang)
         for cut, senses in readings:
             spots.append(Spot(at, at, word.end - cut, senses))
-        if form.bare_key == "ministry" and word.gap is Gap.SPACE:
+        if form.bare_key in ("ministry", "department") and word.gap is Gap.SPACE:
             spots += _ministries(document, lexicon, at)
         if beginnings:
             spots += _longer_spots(document, lexicon, at, beginnings)
@@ -85,10 +94,17 @@ def keep_longest(spots: list[Spot], size: int) -> list[Spot]:
 def _ministries(document: Document, lexicon: Lexicon, last: int) -> list[Spot]:
     """News says `Finance Ministry`, where Wikipedia has a `Ministry of Finance` for each country."""
     subject, word = document.words[last - 1 : last + 1]
-    name = f"Ministry of {subject.form.text}"
-    senses = lexicon.senses(Phrase(f"ministry of {subject.form.key}", name, "en", Case.CAPITAL, False))
-    national = tuple(sense for sense in senses if sense.traits.home)
-    return [Spot(last - 1, last, word.end - 2 * word.form.possessive, national)] if national else []
+    name, first = f"{word.form.bare_key.title()} of {subject.form.text}", last - 1
+    american = (
+        first > 0 and subject.gap is Gap.SPACE and document.words[first - 1].form.text in ("U.S.", "US")
+    )
+    if american:
+        name, first = f"United States {name}", first - 1
+    elif word.form.bare_key == "department" and not (subject.case and word.case):
+        return []
+    senses = lexicon.senses(Phrase(key_of(name), name, "en", Case.CAPITAL, False))
+    national = tuple(sense for sense in senses if american or sense.traits.home)
+    return [Spot(first, last, word.end - 2 * word.form.possessive, national)] if national else []
 
 
 def _opens_name(following: list[Word]) -> bool:
@@ -139,6 +155,7 @@ def _may_span(sense: Sense, words: list[Word]) -> bool:
     sort, opening = sense.traits.sort, words[0].form.key
     if any(word.gap is Gap.COMMA for word in words[1:]):
         # A firm may have a comma in its name. "Augusta, Georgia" is two mentions.
-        return sort in (Sort.ORGANISATION, Sort.OTHER, Sort.WORK) and not sense.common
+        firm = sort is Sort.ORGANISATION and not sense.traits.public
+        return not sense.common and (firm or (sort in _WITH_COMMAS and "," in sense.traits.title))
     # In "President Obama", the name is "Obama".
     return not (sort is Sort.PERSON and opening in TITLES and opening not in RANKS)

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import pairwise
 
 from linkedtv.knowledge.layer import CURATED
 from linkedtv.linking.firms import is_legal_form
@@ -35,23 +34,27 @@ def short_forms_of_strangers(document: Document, taken: set[int], lexicon: Lexic
 def _unexplained_runs(document: Document, taken: set[int]) -> Iterator[list[Word]]:
     """Capitalised words in a row, with `of` and `and` between them left out."""
     run: list[Word] = []
-    capitals = (Case.CAPITAL, Case.INITIAL)
-    for at, word in enumerate(document.words):
-        named = word.case in capitals and not word.form.stop and at not in taken
-        if run and (word.gap > Gap.LINE or not (named or word.form.key in ("of", "and", "for"))):
+    words, end = document.words, 0
+    for at in document.capitals:
+        if words[at].form.stop or at in taken:
+            continue
+        between = (words[other] for other in range(end, at))
+        joined = all(word.gap <= Gap.LINE and word.form.key in ("of", "and", "for") for word in between)
+        if run and not (joined and words[at].gap <= Gap.LINE):
             yield run
             run = []
-        if named:
-            run.append(word)
+        run.append(words[at])
+        end = at + 1
     yield run
 
 
 def _surnames(document: Document, taken: set[int], lexicon: Lexicon) -> Iterator[str]:
+    words = document.words
     pairs = [
-        (before, word)
-        for at, (before, word) in enumerate(pairwise(document.words))
-        if word.case is Case.CAPITAL and word.gap is Gap.SPACE and before.case
-        if at not in taken and at + 1 not in taken
+        (words[at - 1], words[at])
+        for at in document.capitals
+        if at and words[at - 1].case and words[at].case is Case.CAPITAL and words[at].gap is Gap.SPACE
+        if at - 1 not in taken and at not in taken
     ]
     counts = Counter((before.form.key, word.form.bare_key) for before, word in pairs)
     for before, word in pairs:

@@ -37,7 +37,7 @@ def read_surroundings(spots: list[Spot], document: Document, lexicon: Lexicon) -
         after = words[spot.last + 1] if spot.last + 1 < len(words) else None
         after = after if after and after.gap <= Gap.HYPHEN and spot.end == words[spot.last].end else None
         if is_legal_form(words[spot.last]):
-            spot.adjust([fit_as_firm(sense.traits) for sense in spot.senses])
+            spot.adjust([fit_as_firm(sense.traits, words[spot.first].form.key) for sense in spot.senses])
         if after and _modifies(spot, after, document):
             spot.senses = tuple(sense._replace(common=True) for sense in spot.senses)
         if _is_credit(spot, document):
@@ -90,7 +90,7 @@ def _fit_after(before: Word, sense: Sense, spot: Spot, document: Document) -> fl
 
 
 def _fit_as_german_name(before: Word, sense: Sense, spot: Spot, language: Language) -> float:
-    """Towns and people go without articles and adjectives: `große Mengen` is not the town of Mengen."""
+    """Towns and people go without articles and adjectives: `riesige Mengen` is not the town of Mengen."""
     form, traits = before.form, sense.traits
     if form.key in language.articles:
         if any(rival.traits.sort is Sort.CONCEPT for rival in spot.senses):

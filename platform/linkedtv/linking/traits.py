@@ -33,6 +33,13 @@ _SORTS = {
     "MeanOfTransportation": Sort.VEHICLE,
     **dict.fromkeys(["Event", "Award", "Name", "Language", "EthnicGroup"], Sort.OTHER),
 }
+_PUBLIC_BODIES = (
+    "EducationalInstitution",
+    "GovernmentAgency",
+    "Legislature",
+    "MilitaryUnit",
+    "PoliticalParty",
+)
 _FIRM_QUALIFIER = re.compile(r"\b(company|airline|bank|organi[sz]ation|newspaper|magazine)$")
 WORK_QUALIFIER = re.compile(r"\b(film|song|album|band|series|novel|play|game|opera|comics|EP|book|musical)$")
 
@@ -41,20 +48,22 @@ WORK_QUALIFIER = re.compile(r"\b(film|song|album|band|series|novel|play|game|ope
 class Traits:
     entity: str
     sort: Sort
-    curated: bool
-    fame: float
-    title: str
-    german: str  # its label, where that is not the title
-    qualifier: str  # the key of "Georgia" in "Augusta, Georgia", or of "planet" in "Mercury (planet)"
-    home: str  # the id of its country
-    neighbours: frozenset[str]
-    team: bool
+    curated: bool = False
+    fame: float = 0.0
+    title: str = ""
+    german: str = ""  # its label, where that is not the title
+    qualifier: str = ""  # the key of "Georgia" in "Augusta, Georgia", or of "planet" in "Mercury (planet)"
+    home: str = ""  # the id of its country
+    neighbours: frozenset[str] = frozenset()
+    team: bool = False
+    public: bool = False  # a body that is no firm
 
 
 def traits_of(entity: str, facts: Facts) -> Traits:
     title = title_of(entity)
     qualifier = title[:-1].partition(" (")[2] if title.endswith(")") else title.partition(", ")[2]
     links = (targets for kind, targets in facts.items() if kind[0] in (kinds.RELATION, kinds.WIKI_LINK))
+    classes = {name for own in types_in(facts) for name in lineage(own)}
     return Traits(
         entity,
         _sort(title, qualifier, facts),
@@ -65,7 +74,8 @@ def traits_of(entity: str, facts: Facts) -> Traits:
         key_of(qualifier),
         (facts.get(kinds.RELATION + "country") or facts.get(kinds.RELATION + "nationality") or [""])[0],
         frozenset().union(*links),
-        any(name in ("SportsTeam", "SportsClub") for own in types_in(facts) for name in lineage(own)),
+        not classes.isdisjoint(["SportsTeam", "SportsClub"]),
+        not classes.isdisjoint(_PUBLIC_BODIES) and "Company" not in classes,
     )
 
 

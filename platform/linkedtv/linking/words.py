@@ -82,6 +82,8 @@ _tokenizing = threading.Lock()
 
 
 def read_words(text: str, language: Language) -> list[Word]:
+    with _tokenizing:
+        _tokenizer(language.code)  # whatever the text, so that a server's first word loads it for good
     words: list[Word] = []
     gap, space = Gap.SENTENCE, Gap.SPACE
     for chunk in _CHUNKS(text):
@@ -169,8 +171,9 @@ def _discount_capitals(words: list[Word], text: str, language: Language) -> None
                 word.case = Case.INITIAL if word.case else word.case
         elif line[0].case:
             line[0].case = Case.INITIAL
-    capitalised = {word.form.bare_key for word in words if word.case is Case.CAPITAL and not word.form.stop}
-    for word in words:
+    cased = [word for word in words if word.case]
+    capitalised = {word.form.bare_key for word in cased if word.case is Case.CAPITAL and not word.form.stop}
+    for word in cased:
         if word.case is Case.INITIAL and word.form.bare_key in capitalised:
             word.case = Case.CAPITAL
 

@@ -5,6 +5,7 @@ from linkedtv.graph.store import Store
 from linkedtv.knowledge.base import KnowledgeBase
 from linkedtv.knowledge.inference import Inference
 from linkedtv.linking.linker import Linker
+from linkedtv.linking.settings import LinkingSettings
 from linkedtv.live.settings import LiveSettings
 
 
@@ -29,4 +30,4 @@ def open_linker(knowledge: KnowledgeBase, pipeline: str | None, folder: DataFold
         from linkedtv.live.spotlight import SpotlightLinker
 
         return SpotlightLinker(knowledge, pipeline, folder, settings)
-    return Linker(knowledge, pipeline)
+    return Linker(knowledge, pipeline, guess_names=LinkingSettings.load(folder).guess_names)

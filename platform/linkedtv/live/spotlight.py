@@ -13,6 +13,7 @@ from linkedtv.linking.guidance import Guidance
 from linkedtv.linking.languages import language_of
 from linkedtv.linking.linker import Linker, Mention
 from linkedtv.linking.salience import Occurrence, degree_of, saliences_of
+from linkedtv.linking.settings import LinkingSettings
 from linkedtv.live.answers import Answers
 from linkedtv.live.manners import USER_AGENT, Manners
 from linkedtv.live.settings import LiveSettings
@@ -29,7 +30,7 @@ class SpotlightLinker(Linker):
     def __init__(
         self, knowledge: KnowledgeBase, pipeline: str | None, folder: DataFolder, settings: LiveSettings
     ) -> None:
-        super().__init__(knowledge, pipeline)
+        super().__init__(knowledge, pipeline, guess_names=LinkingSettings.load(folder).guess_names)
         self._knowledge = knowledge
         self._settings = settings
         self._manners = Manners("DBpedia Spotlight")

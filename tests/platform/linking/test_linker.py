@@ -11,12 +11,15 @@ from hypothesis import strategies as st
 
 from dump_files import DE, triples, write_dump
 from linkedtv.errors import UnavailableError
+from linkedtv.folder import DataFolder
 from linkedtv.knowledge.base import KnowledgeBase
 from linkedtv.knowledge.importing import import_dumps
 from linkedtv.knowledge.iris import DBR
 from linkedtv.linking.guidance import Guidance
 from linkedtv.linking.linker import Linker
+from linkedtv.live.choosing import open_linker
 
+GERMAN = "http://de.dbpedia.org/resource/"
 # In the layout of the official dumps: redirects and disambiguation pages have labels, too.
 TYPES = {
     "Ottilie_Varnholt": "Politician",
@@ -34,12 +37,19 @@ TYPES = {
     "Vexmoor": "City",
     "Brask_Islanders": "HockeyTeam",
     "Pellagrosis": "Disease",
+    "Zellins_College": "University",
+    "Dorvex_Limited": "Company",
+    "Dorvex_plc": "Company",
+    "Michael_Vörl": "Politician",
+    "United_States_Department_of_Tides": "GovernmentAgency",
 }
 FACTS = f"""
     Tarnby label "Tarnby"@en
     Tarnby wikiPageDisambiguates Tarnby,_Ohio
     Otti_Varnholt label "Otti Varnholt"@en
     Otti_Varnholt wikiPageRedirects Ottilie_Varnholt
+    Zellins wikiPageRedirects Zellins_College
+    Tide_and_Wheat_Company wikiPageRedirects Korvex_Corporation
     Pumping_station label "Pumping station"@en
     Zorblat label "Zorblat"@en
     Zoning label "Zoning"@en
@@ -123,13 +133,29 @@ CASES = {
     "no other entity": "She saw [Quellin|Quellin_(river)].",
     "coherence": "[Ottilie Varnholt|Ottilie_Varnholt] saw [Quellin|Quellin_(company)] in [Brask|Brask].",
     "a surname": "[Varnholt|Ottilie_Varnholt] quits. [Ottilie Varnholt|Ottilie_Varnholt] said so.",
-    "a relative": "[Ottilie Varnholt|Ottilie_Varnholt] came with Michael Varnholt.",
-    "a stranger": "They met Michael Brask, and later Brask said so.",
+    "a relative": "[Ottilie Varnholt|Ottilie_Varnholt] came with [Michael Varnholt|Michael_Varnholt].",
+    "a stranger": "They met [Michael Brask|Michael_Brask], and later [Brask|Michael_Brask] said so.",
     "a fragment": "They met at the Brask Widget Works.",
     "an acronym": "The [Harbour Safety Board|Harbour_Safety_Board] met. The [HSB|Harbour_Safety_Board] said so.",
     "a legal form": "[Korvex Corp|Korvex_Corporation] fell, and [Korvex|Korvex_Corporation] said so.",
     "a branch": "It was [Korvex Securities Ltd|Korvex_Corporation]'s.",
-    "an unknown firm": "They met Brask Widgets Inc, and later Brask said so.",
+    "an unknown firm": "They met [Brask Widgets Inc|Brask_Widgets], and later [Brask|Brask_Widgets] said so.",
+    "a stranger's title and initial": "They met Governor [Michael J. Brask|Michael_J._Brask].",
+    "a stranger in German": f"Das sagte der Lotse [Michael Brask|{GERMAN}Michael_Brask] nicht.",
+    "a quoted name in German": f"Das ist die «[Nordic Zephyr|{GERMAN}Nordic_Zephyr]», nicht wahr?",
+    "a name that goes on": "They met Michael Ka-ki there.",
+    "a name that may go on": "They met Michael Vrask\nZephyr there.",
+    "the end of a firm's name": "They met Vrask and Zephyr Widgets Inc there.",
+    "two firms": "They met [QZX Corp|QZX_Corporation] and [Vrask Coal and Steel Ltd|Vrask_Coal_and_Steel] there.",
+    "a firm named like a town": "They met [Brask Corp|Brask_Corporation] there.",
+    "a firm that is no college": "They met [Zellins Inc|Zellins_Inc] there.",
+    "a firm that is no branch": "They met [Korvex Grain Co|Korvex_Grain] there.",
+    "the same legal form": "They met [Dorvex Ltd|Dorvex_Limited] and [Dorvex Plc|Dorvex_plc] there.",
+    "a legal form spelt out": "They met [Tide and Wheat Co|Korvex_Corporation] there.",
+    "a full stop": "They met [Korvex Corp|Korvex_Corporation]. Then [Korvex Corp.|Korvex_Corporation] fell.",
+    "an umlaut spelt out": "They met [Michael Voerl|Michael_Vörl] there.",
+    "a department": "The [U.S. Tides Department|United_States_Department_of_Tides] said so.",
+    "the plural of a name": "They saw two {Toyotas|Toyota} there.",
     "a ministry": "In [Peru|Peru], the [Tides Ministry|Ministry_of_Tides_(Peru)] said so.",
     "another country's ministry": "In [Chile|Chile], the Tides Ministry said so.",
     "a possessive": "It was [Berlin|Berlin]'s, not [Ottilie Varnholt|Ottilie_Varnholt]’s.",
@@ -165,6 +191,14 @@ def test_other_languages_link_names_only(linker):
     assert marked(linker, "Wahl", "de-AT") == "{Wahl|Election}"
 
 
+def test_a_guess_is_unsure_and_can_be_turned_off(knowledge, linker, tmp_path):
+    text = "They met Michael Brask of Vrask Widgets Inc, and later Brask said so."
+    assert [0.5 < mention.confidence < 0.55 for mention in linker.link(text)] == [True] * 3
+    folder = DataFolder(tmp_path)
+    folder.settings.write_text("guess_names = false")
+    assert open_linker(knowledge, None, folder).link(text) == []
+
+
 def test_rivals_are_offered(linker):
     (mention,) = linker.link("She was in Tarnby.")
     ((rival, confidence),) = mention.candidates
@@ -189,6 +223,9 @@ WORDS = [
     "Varnholt",
     "Korvex",
     "Inc.",
+    "Michael",
+    "and",
+    "«",
     "US",
     "(HSB)",
     "flood",
@@ -232,6 +269,7 @@ def test_threads_share_a_linker(knowledge, linker):
             Guidance(accepted={("Brask", DBR + "Brask"): 1, ("Quellin", DBR + "Quellin_(river)"): 1}),
             "They saw [Brask|Brask], not a brask, with the [Harbour Safety Board|Harbour_Safety_Board].",
         ),
+        (Guidance(rejected={("Michael Vrask", DBR + "Michael_Vrask"): 1}), "They met Michael Vrask there."),
         (
             Guidance(accepted={("Harbour", DBR + "Harbor"): 1}),
             "They met the [Harbour Safety Board|Harbour_Safety_Board].",
