@@ -119,11 +119,9 @@ def _rounded(fit: Fit) -> Fit:
 
 def _seen(history: History, interests: Mapping[str, Interest], index: Index) -> Numbers:
     """Whoever judged a whole programme has seen its chapters."""
-    programmes = [row for row in history.items.tolist() if row in index.chapters_of]
+    chapters_of = index.chapters_of
+    programmes = [row for row in history.items.tolist() if row in chapters_of]
     chapters = [
-        chapter
-        for row in programmes
-        if interests[index.items[row]].judged
-        for chapter in index.chapters_of[row]
+        chapter for row in programmes if interests[index.items[row]].judged for chapter in chapters_of[row]
     ]
     return np.concatenate([history.items, np.array(chapters, dtype=np.intp)])

@@ -11,6 +11,7 @@ from linkedtv.profiles.leaning import fit_leaning
 from linkedtv.profiles.weighing import DAY, latest, liking, select, strongest, take_rows
 from linkedtv.recommend.model import Audience, Catalogue, Floats, History, Numbers
 from linkedtv.recommend.neighbour_fitting import fit_neighbours
+from linkedtv.recommend.tf_idf import tf_idf
 
 MIN_VIEWERS = 5
 MAX_TASTES = 2_000
@@ -64,7 +65,9 @@ def _neighbours(histories: Sequence[History], common: Numbers, catalogue: Catalo
     columns = np.concatenate([history.items for history in renumbered])
     starts = np.cumsum([0, *(len(history.items) for history in renumbered)])
     seen = csr_array((np.ones(len(columns)), columns, starts), shape=(len(histories), len(common)))
-    links = fit_neighbours(renumbered, seen, _features(common, catalogue)).tocoo()
+    features = tf_idf(catalogue).rows(catalogue.degrees, common)
+    features.eliminate_zeros()
+    links = fit_neighbours(renumbered, seen, features).tocoo()
     shape = (catalogue.degrees.shape[0],) * 2
     return coo_array((links.data, (common[links.row], common[links.col])), shape=shape).tocsr()
 
@@ -81,15 +84,6 @@ def _staying_power(histories: Sequence[History], items: int) -> float:
     had_time = first[seen] < seconds.max() - 2 * FRESH_SECONDS
     late = (seconds - first[seen])[had_time] > FRESH_SECONDS
     return float(np.clip(2 * late.mean(), LEAST_STAYING_POWER, 1)) if len(late) else 1.0
-
-
-def _features(items: Numbers, catalogue: Catalogue) -> csr_array:
-    """TF-IDF rows of unit length, without the concepts that no two items share."""
-    counts = catalogue.items_per_concept
-    rarity = np.log((catalogue.item_count + 1) / np.maximum(counts, 1)) * (counts > 1)
-    rows = catalogue.degrees[items] @ diags_array(rarity)
-    lengths = np.sqrt(rows.power(2).sum(axis=1))
-    return csr_array(diags_array(1 / np.maximum(lengths, 1e-9)) @ rows)
 
 
 def _mean_leaning(

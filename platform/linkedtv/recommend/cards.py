@@ -1,7 +1,8 @@
 """What a list shows about an item or a chapter."""
 
-from datetime import datetime
-from typing import NamedTuple
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any, NamedTuple
 
 from linkedtv.graph.nodes import Node, nodes_of
 from linkedtv.graph.queries import query
@@ -24,6 +25,31 @@ class Card(NamedTuple):
     end: float | None
     published: float | None
     expires: float | None
+
+
+@dataclass(frozen=True)
+class ListedItem:
+    id: str
+    title: str | None
+    kind: str | None
+    lang: str | None
+    url: str | None
+    image: str | None
+    programme: str | None
+    start: float | None
+    end: float | None
+    published: datetime | None
+
+
+def publication_time(card: Card) -> datetime | None:
+    return None if card.published is None else datetime.fromtimestamp(card.published, UTC)
+
+
+def listed_fields(card: Card) -> dict[str, Any]:
+    """Those of `ListedItem`, which the entries of every list extend."""
+    fields = card._asdict()
+    del fields["expires"]
+    return fields | {"published": publication_time(card)}
 
 
 def read_cards(store: Store, items: list[str]) -> dict[str, Card]:

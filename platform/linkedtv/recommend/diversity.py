@@ -2,7 +2,6 @@
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array, diags_array
 
 from linkedtv.recommend.facets import vectors_of
 from linkedtv.recommend.index import Index
@@ -21,8 +20,7 @@ def diversified(index: Index, totals: Floats, count: int, diversity: float) -> N
     pool = best_rows(totals, max(count, POOL))
     if len(pool) < 3:
         return pool[:count]
-    rarity, scale = vectors_of(index)
-    vectors = csr_array(diags_array(scale[pool]) @ index.degrees[pool].multiply(rarity))
+    vectors = vectors_of(index).rows(index.degrees, pool)
     likeness = (vectors[:POOL] @ vectors[:POOL].T).toarray()
     values = totals[pool[:POOL]]
     relevance = (1 - diversity) * (values - values[-1]) / ((values[0] - values[-1]) or 1)

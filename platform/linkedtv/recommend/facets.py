@@ -3,14 +3,15 @@
 from collections import defaultdict
 from collections.abc import Callable
 from functools import wraps
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from linkedtv.recommend.index import Index
-from linkedtv.recommend.model import Floats, Numbers
+from linkedtv.recommend.model import Numbers
 from linkedtv.recommend.options import Filters
+from linkedtv.recommend.tf_idf import Vectors, tf_idf
 
 View = TypeVar("View")
 
@@ -27,42 +28,30 @@ def once_per_index(build: Callable[[Index], View]) -> Callable[[Index], View]:
     return view
 
 
-class Vectors(NamedTuple):
-    """An item's degrees, times `rarity` by column and `scale` by row, are a TF-IDF vector of unit length."""
-
-    rarity: Floats
-    scale: Floats
-
-
 @once_per_index
 def vectors_of(index: Index) -> Vectors:
-    return _vectors(index, least_items=2)
+    return tf_idf(index.catalogue)
 
 
 @once_per_index
 def whole_vectors_of(index: Index) -> Vectors:
     """With the concepts that only one item has, which a draft or live text can share."""
-    return _vectors(index, least_items=1)
-
-
-def _vectors(index: Index, least_items: int) -> Vectors:
-    catalogue = index.catalogue
-    counts = catalogue.items_per_concept
-    rarity = np.log((catalogue.item_count + 1) / np.maximum(counts, 1)) * (counts >= least_items)
-    return Vectors(rarity, 1 / np.maximum(np.sqrt(index.degrees.power(2) @ rarity**2), 1e-9))
+    return tf_idf(index.catalogue, least_items=1)
 
 
 @once_per_index
 def rows_by_facet(index: Index) -> dict[tuple[str, str | None], Numbers]:
-    rows = defaultdict(list)
+    alike = defaultdict(list)
     for row, card in enumerate(index.cards):
         if card:
-            whole = index.card(index.row_of_id[card.programme]) if card.programme else card
-            for kind in {card.kind, whole.kind}:
-                rows["kind", kind].append(row)
-            for language in {card.lang, card.lang and card.lang.partition("-")[0]}:
-                rows["language", language].append(row)
-    return {facet: np.array(found, dtype=np.intp) for facet, found in rows.items()}
+            alike[card.kind, card.lang, card.programme].append(row)
+    rows = defaultdict(list)
+    for (own_kind, lang, programme), members in alike.items():
+        for kind in {own_kind, index.card(index.row_of_id[programme]).kind if programme else own_kind}:
+            rows["kind", kind] += members
+        for language in {lang, lang and lang.partition("-")[0]}:
+            rows["language", language] += members
+    return {facet: np.sort(np.array(found, dtype=np.intp)) for facet, found in rows.items()}
 
 
 def matching_rows(index: Index, filters: Filters, among: Numbers | None = None) -> Numbers | None:

@@ -4,7 +4,6 @@ import time
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from datetime import datetime
 from statistics import fmean
 from typing import Literal
 
@@ -20,10 +19,11 @@ from linkedtv.profiles.editing import statement
 from linkedtv.profiles.learning import learn
 from linkedtv.profiles.profile import Profile
 from linkedtv.profiles.stated import Stated, Statement
+from linkedtv.recommend.cards import ListedItem, listed_fields
 from linkedtv.recommend.facets import matching_rows
 from linkedtv.recommend.model import Floats
 from linkedtv.recommend.options import Filters
-from linkedtv.recommend.ranking import offered_rows, publication_time
+from linkedtv.recommend.ranking import offered_rows
 from linkedtv.recommend.scoring import best_rows, score_of, terms_of
 from linkedtv.records import Id
 
@@ -39,20 +39,6 @@ class GroupOptions(Filters):
 
 
 @dataclass(frozen=True)
-class GroupItem:
-    id: str
-    title: str | None
-    kind: str | None
-    lang: str | None
-    url: str | None
-    image: str | None
-    programme: str | None
-    start: float | None
-    end: float | None
-    published: datetime | None
-
-
-@dataclass(frozen=True)
 class Member:
     profile: Profile
     interests: Mapping[str, Interest]
@@ -61,7 +47,7 @@ class Member:
 
 def recommend_to_group(
     engine: Engine, viewer: Viewer, group_id: str, options: GroupOptions
-) -> list[GroupItem]:
+) -> list[ListedItem]:
     """What none of those watching has seen or blocked, best first.
 
     Whoever asks always counts as watching, or they could fetch another member's own list.
@@ -74,13 +60,7 @@ def recommend_to_group(
     index, now = members[0].profile.snapshot.index, time.time()
     offered = offered_rows(index, [member.profile for member in members], now, matching_rows(index, options))
     rows = best_rows(np.where(offered, group_scores(members, options.strategy, now), -np.inf), options.top)
-    return [
-        GroupItem(
-            *(card.id, card.title, card.kind, card.lang, card.url, card.image),
-            *(card.programme, card.start, card.end, publication_time(card)),
-        )
-        for card in map(index.card, rows)
-    ]
+    return [ListedItem(**listed_fields(index.card(row))) for row in rows]
 
 
 def group_scores(members: Sequence[Member], strategy: GroupStrategy, now: float) -> Floats:

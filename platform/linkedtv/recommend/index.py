@@ -14,6 +14,7 @@ from linkedtv.graph.store import Store
 from linkedtv.graph.terms import iris
 from linkedtv.profiles.fitting import focus_of
 from linkedtv.recommend.cards import Card, read_cards
+from linkedtv.recommend.directory import Directory
 from linkedtv.recommend.model import Catalogue, Floats, Numbers
 
 _ITEMS_PER_QUERY = 500
@@ -34,25 +35,33 @@ class Index:
     sensitive: frozenset[str] = frozenset()
 
     @cached_property
+    def directory(self) -> Directory:
+        return Directory().revised(self.items, self.cards, range(len(self.cards)))
+
+    @property
     def row_of(self) -> dict[str, int]:
         """By IRI, for what is published."""
-        return {item: row for row, item in enumerate(self.items) if self.cards[row]}
+        return self.directory.row_of
 
-    @cached_property
+    @property
     def row_of_id(self) -> dict[str, int]:
-        return {card.id: row for row, card in enumerate(self.cards) if card}
+        return self.directory.row_of_id
+
+    @property
+    def chapters_of(self) -> dict[int, list[int]]:
+        return self.directory.chapters_of
+
+    @property
+    def published(self) -> Floats:
+        return self.directory.published
+
+    @property
+    def expires(self) -> Floats:
+        return self.directory.expires
 
     @cached_property
     def column_of(self) -> dict[str, int]:
         return {concept: column for column, concept in enumerate(self.concepts)}
-
-    @cached_property
-    def chapters_of(self) -> dict[int, list[int]]:
-        chapters: dict[int, list[int]] = {}
-        for row, card in enumerate(self.cards):
-            if card and card.programme:
-                chapters.setdefault(self.row_of_id[card.programme], []).append(row)
-        return chapters
 
     @cached_property
     def by_concept(self) -> csr_array:
@@ -71,20 +80,10 @@ class Index:
 
     @cached_property
     def listed(self) -> NDArray[np.bool_]:
-        """Lists hold chapters, and items that have none. An entity that enriches a chapter is no story."""
-        listed = np.array([card is not None and card.kind != "entity" for card in self.cards], dtype=bool)
+        """Lists hold chapters, and items that have none."""
+        listed = self.directory.is_story.copy()
         listed[list(self.chapters_of)] = False
         return listed
-
-    @cached_property
-    def published(self) -> Floats:
-        return np.array(
-            [np.inf if not card or card.published is None else card.published for card in self.cards]
-        )
-
-    @cached_property
-    def expires(self) -> Floats:
-        return np.array([np.inf if not card or card.expires is None else card.expires for card in self.cards])
 
     def card(self, row: int) -> Card:
         card = self.cards[row]
@@ -101,6 +100,11 @@ class Index:
         span = slice(*self.degrees.indptr[row : row + 2])
         return self.degrees.indices[span], self.degrees.data[span]
 
+    def holders_of(self, column: int) -> tuple[NDArray[np.int32], Floats]:
+        """The rows of a concept's items, and the degree of each."""
+        span = slice(*self.by_concept.indptr[column : column + 2])
+        return self.by_concept.indices[span], self.by_concept.data[span]
+
     def with_families(self, items: Iterable[str]) -> set[str]:
         """The items, with the programme and all fellow chapters of each."""
         found = set(items)
@@ -112,28 +116,33 @@ class Index:
 
 def updated(index: Index, store: Store, items: list[str], change: int) -> Index:
     """A copy of the index in which these items are as the store has them."""
-    row_of = {item: row for row, item in enumerate(index.items)}
-    column_of = dict(index.column_of)
-    cards, blocks, rows = list(index.cards), [], []
+    wanted, addresses, cards = set(items), list(index.items), list(index.cards)
+    row_of = {item: row for row, item in enumerate(addresses) if item in wanted}
+    column_of, blocks, rows = index.column_of.copy(), [], []
     for batch in batches(items, _ITEMS_PER_QUERY):
         found = read_cards(store, batch)
         batch = [item for item in batch if item in found or item in row_of]
-        rows += [row_of.setdefault(item, len(row_of)) for item in batch]
-        cards += [None] * (len(row_of) - len(cards))
         for item in batch:
+            if row_of.setdefault(item, len(cards)) == len(cards):
+                addresses.append(item)
+                cards.append(None)
             cards[row_of[item]] = found.get(item)
+            rows.append(row_of[item])
         blocks.append(_read_degrees(store, batch, column_of))
     stacked = csr_array(
         vstack([widened(block, block.shape[0], len(column_of)) for block in (index.degrees, *blocks)])
     )
     # Each row of the result is the old row, unless a block holds a newer one.
-    origin = np.arange(len(row_of))
+    origin = np.arange(len(cards))
     origin[rows] = len(index.items) + np.arange(len(rows))
     sensitive = frozenset(row[0] for row in store.select(query("knowledge/sensitive-concepts.rq")))
-    result = Index(change, list(row_of), cards, list(column_of), stacked[origin], sensitive=sensitive)
-    focus = np.r_[index.focus, np.ones(len(row_of) - len(index.items))]
+    result = Index(change, addresses, cards, list(column_of), stacked[origin], sensitive=sensitive)
+    focus = np.r_[index.focus, np.ones(len(cards) - len(index.items))]
     focus[rows] = [focus_of(np.sort(result.degrees_of(row)[1])) for row in rows]
-    return replace(result, focus=focus)
+    result = replace(result, focus=focus)
+    # These cached properties are known already, or nearly.
+    vars(result).update(directory=index.directory.revised(addresses, cards, rows), column_of=column_of)
+    return result
 
 
 def widened(matrix: csr_array, height: int, width: int) -> csr_array:

@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime
 
 import numpy as np
 from numpy.typing import NDArray
 
 from linkedtv.errors import InputError
 from linkedtv.profiles.profile import Profile
-from linkedtv.recommend.cards import Card
+from linkedtv.recommend.cards import ListedItem, listed_fields
 from linkedtv.recommend.index import Index
 from linkedtv.recommend.model import Numbers
 from linkedtv.recommend.reasons import Reason
@@ -20,20 +19,10 @@ RECOMMENDED_FROM = 0.1
 
 
 @dataclass(frozen=True)
-class Recommendation:
-    id: str
+class Recommendation(ListedItem):
     score: float
     recommended: bool
     reasons: Sequence[Reason]
-    title: str | None
-    kind: str | None
-    lang: str | None
-    url: str | None
-    image: str | None
-    programme: str | None
-    start: float | None
-    end: float | None
-    published: datetime | None
     explored: bool = False
     """Whether it has its place by lot, and not by its score."""
 
@@ -73,19 +62,10 @@ def recommendations(
     totals = personal + terms.audience[rows] + terms.recent[rows]
     return [
         Recommendation(
-            card.id,
-            score_of(total),
-            own >= RECOMMENDED_FROM and total > 0,
-            why,
-            card.title,
-            card.kind,
-            card.lang,
-            card.url,
-            card.image,
-            card.programme,
-            card.start,
-            card.end,
-            publication_time(card),
+            **listed_fields(card),
+            score=score_of(total),
+            recommended=own >= RECOMMENDED_FROM and total > 0,
+            reasons=why,
         )
         for card, total, own, why in zip(
             map(index.card, rows),
@@ -95,7 +75,3 @@ def recommendations(
             strict=True,
         )
     ]
-
-
-def publication_time(card: Card) -> datetime | None:
-    return None if card.published is None else datetime.fromtimestamp(card.published, UTC)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from linkedtv.profiles.profile import Profile
@@ -39,7 +40,8 @@ def terms_of(profile: Profile, now: float) -> Terms:
     personal = index.focus * _weighted_rows(index.by_concept, *profile.weight_arrays)
     personal += _weighted_rows(audience.neighbours, fit.sources, fit.source_weights)
     for rule in profile.rules.values():
-        personal += rule.weight * least_degree(index, rule.concepts)
+        rows, degrees = _least_degrees(index, rule.concepts)
+        personal[rows] += rule.weight * degrees
     return Terms(
         personal,
         fit.prior_weight * audience.prior + fit.taste_weight * snapshot.taste_totals,
@@ -47,16 +49,24 @@ def terms_of(profile: Profile, now: float) -> Terms:
     )
 
 
-def least_degree(index: Index, columns: tuple[int, ...]) -> Floats:
-    """The fuzzy AND of some concepts, for every item."""
-    return np.asarray(index.by_concept[list(columns)].toarray().min(axis=0))
+def _least_degrees(index: Index, columns: tuple[int, ...]) -> tuple[NDArray[np.int32], Floats]:
+    """The fuzzy AND of some concepts, for the items that hold the rarest of them."""
+    (rows, least), *others = sorted(map(index.holders_of, columns), key=lambda holders: len(holders[0]))
+    for holding, degrees in others:
+        spread = np.zeros(len(index.items))
+        spread[holding] = degrees
+        least = np.minimum(least, spread[rows])
+    return rows, least
 
 
 def best_rows(totals: Floats, count: int) -> Numbers:
     """The rows of the highest finite totals, best first. Of equals, the one imported earlier comes first."""
     if count < len(totals):
         threshold = np.partition(totals, -count)[-count]
-        rows = np.r_[np.flatnonzero(totals > threshold), np.flatnonzero(totals == threshold)[:count]]
+        rows = np.flatnonzero(totals >= threshold)
+        if len(rows) > count:
+            tied = totals[rows] == threshold
+            rows = np.concatenate([rows[~tied], rows[tied][:count]])
     else:
         rows = np.arange(len(totals))
     rows = rows[np.argsort(-totals[rows], kind="stable")[:count]]

@@ -18,9 +18,8 @@ _TOPIC_SAMPLE = 100
 def rows_under(index: Index, concept: str) -> Numbers:
     if (column := index.column_of.get(concept)) is None:
         return np.empty(0, np.intp)
-    matrix = index.by_concept
-    span = slice(*matrix.indptr[column : column + 2])
-    return np.asarray(matrix.indices[span][matrix.data[span] >= LEAST_DEGREE])
+    rows, degrees = index.holders_of(column)
+    return np.asarray(rows[degrees >= LEAST_DEGREE])
 
 
 def facets_of(index: Index, rows: Numbers, concepts: Concepts, lang: str) -> dict[str, list[FacetValue]]:

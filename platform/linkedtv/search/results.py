@@ -1,11 +1,10 @@
 """The answers of search and of related content."""
 
 from dataclasses import dataclass
-from datetime import datetime
 from typing import Any
 
+from linkedtv.recommend.cards import ListedItem, listed_fields
 from linkedtv.recommend.index import Index
-from linkedtv.recommend.ranking import publication_time
 from linkedtv.recommend.reasons import Reason
 
 
@@ -30,19 +29,9 @@ class FacetValue:
 
 
 @dataclass(frozen=True)
-class Found:
-    id: str
+class Found(ListedItem):
     score: float
-    title: str | None
-    kind: str | None
-    lang: str | None
-    url: str | None
-    image: str | None
-    programme: str | None
     programme_title: str | None
-    start: float | None
-    end: float | None
-    published: datetime | None
     concepts: list[Named]
     """Those that it shares with the query or passage."""
 
@@ -93,10 +82,8 @@ class XlimeTemplate:
 
 def card_fields(index: Index, row: int) -> dict[str, Any]:
     card = index.card(row)
-    fields = card._asdict()
-    del fields["expires"]
     whole = index.card(index.row_of_id[card.programme]) if card.programme else None
-    return fields | {"published": publication_time(card), "programme_title": whole and whole.title}
+    return listed_fields(card) | {"programme_title": whole and whole.title}
 
 
 def as_xlime(related: Related, item_id: str, position: float | None, channel: str) -> XlimeTemplate:

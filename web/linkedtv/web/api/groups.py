@@ -8,7 +8,8 @@ from pydantic import Field, StringConstraints
 from linkedtv.accounts.memberships import Group, Invitation, Memberships
 from linkedtv.accounts.viewers import Viewer
 from linkedtv.engine import Engine
-from linkedtv.recommend.groups import GroupItem, GroupOptions, recommend_to_group
+from linkedtv.recommend.cards import ListedItem
+from linkedtv.recommend.groups import GroupOptions, recommend_to_group
 from linkedtv.records import Record
 from linkedtv.web.callers import FOR_VIEWER
 from linkedtv.web.routes import route
@@ -32,7 +33,7 @@ class Groups:
 @dataclass(frozen=True)
 class GroupList:
     group: str
-    items: list[GroupItem]
+    items: list[ListedItem]
 
 
 @route("GET", _GROUPS, FOR_VIEWER)
