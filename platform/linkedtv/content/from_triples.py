@@ -51,13 +51,12 @@ def _document(root: Node, nodes: dict[str, Node], draft: bool) -> Document:
     chapters, cues, annotations = [], [], defaultdict(list)
     parts = [root]
     for node in nodes.values():
-        times = {"start": node.number(LTV.start), "end": node.number(LTV.end)}
-        if target := node.one(OA.hasTarget):
+        if node.all(LTV.shotOf):
+            cues.append(_times(node) | {"text": node.one(LTV.text) or ""})
+        elif target := node.one(OA.hasTarget):
             annotations[nodes[target].one(DCT.identifier)].append(_annotation(node))
-        elif node.one(LTV.shotOf):
-            cues.append(times | {"text": node.one(LTV.text) or ""})
-        elif node.one(MA.isFragmentOf):
-            chapters.append(times | _described(node))
+        elif node.all(MA.isFragmentOf):
+            chapters.append(_times(node) | _described(node))
             parts.append(node)
     item = Item(
         **_described(root),
@@ -76,6 +75,10 @@ def _document(root: Node, nodes: dict[str, Node], draft: bool) -> Document:
     return Document(item, dict(annotations), source_digest, work, bool(root.one(LTV.onlyEnrichment)))
 
 
+def _times(node: Node) -> dict[str, Any]:
+    return {"start": node.number(LTV.start), "end": node.number(LTV.end)}
+
+
 def _described(node: Node) -> dict[str, Any]:
     return {
         "id": node.one(DCT.identifier),
@@ -89,13 +92,14 @@ def _described(node: Node) -> dict[str, Any]:
 
 
 def _annotation(node: Node) -> Annotation:
+    rejected = node.one(LTV.rejects)
     offsets = (mention.rpartition("=")[2].split(",") for mention in node.all(LTV.mention))
     return Annotation(
-        entity=node.one(OA.hasBody) or node.one(LTV.rejects),
+        entity=node.one(OA.hasBody) or rejected,
         degree=node.number(LTV.degree),
         maker=node.one(PROV.wasAttributedTo).removeprefix(LTV.address),
         confidence=node.number(LTV.confidence),
         spans=tuple(sorted((int(start), int(end)) for start, end in offsets)),
-        rejected=bool(node.one(LTV.rejects)),
+        rejected=bool(rejected),
         editor=node.one(DCT.creator),
     )

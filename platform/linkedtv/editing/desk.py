@@ -19,6 +19,7 @@ from linkedtv.graph.vocabulary import DCT, GRAPH
 MOST_ENRICHMENTS = 100
 REMEMBERED_EDITS = 1000
 _OPEN_DOCUMENTS = 32
+_MANY_CUES = 100
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,7 @@ class Desk:
         self._open: OrderedDict[str, Document] = OrderedDict()
         self._resets = engine.inference.resets
         self._history: OrderedDict[str, tuple[Document, Edit]] = OrderedDict()
-        self._library.watchers.append(self._close)
+        self._library.watchers.append(self._follow)
 
     def document(self, item_id: str) -> Document:
         """As stored, and not to be changed. A long programme is slow to read, so the latest few stay open."""
@@ -79,9 +80,12 @@ class Desk:
             self._open.popitem(last=False)
         return document
 
-    def _close(self, *revision: Document | None) -> None:
-        for document in filter(None, revision):
+    def _follow(self, old: Document | None, new: Document | None) -> None:
+        for document in filter(None, (old, new)):
             self._open.pop(document.item.id, None)
+        # A programme that has just come in is the next that an editor opens.
+        if new and len(new.item.cues) >= _MANY_CUES:
+            self._keep_open(new)
 
     def _undo(self, revising: Revising, operation: Undo) -> str:
         remembered = self._history.get(operation.edit)

@@ -6,24 +6,27 @@ from datetime import UTC, datetime
 from itertools import islice
 from typing import Literal, NamedTuple
 
+import numpy as np
+
 from linkedtv.content.document import Document
 from linkedtv.engine import Engine
 from linkedtv.graph.queries import query
 from linkedtv.graph.terms import iri, iris
 from linkedtv.graph.vocabulary import GRAPH, LTV
 from linkedtv.knowledge.concepts import Suggestion
+from linkedtv.recommend.cards import Card
+from linkedtv.recommend.facets import once_per_index
+from linkedtv.recommend.index import Index
+from linkedtv.recommend.model import Numbers
 
 Status = Literal["draft", "published"]
 
 
 class _Entry(NamedTuple):
-    """Sorts in the order of the list."""
-
-    is_published: bool
-    age: float
     id: str
     title: str | None
-    words: str
+    published: float | None
+    status: Status
 
 
 @dataclass(frozen=True)
@@ -45,68 +48,69 @@ class Programmes:
 
 
 class WorkList:
-    """Holds a line for each item, which follows every revision. Counts are read when first shown."""
+    """Takes what is published from the index, and follows the drafts. Counts are read when first shown."""
 
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
-        self._entries: dict[str, _Entry] = {}
+        self._drafts: dict[str, _Entry] = {}
         self._counts: dict[str, tuple[int, int, int]] = {}
         self._resets: int | None = None
         engine.library.watchers.append(self._follow)
 
     def find(self, words: str, status: Status | None, skip: int, top: int) -> Programmes:
         self._load()
-        entries = list(self._entries.values())
-        for word in words.casefold().split():
-            entries = [entry for entry in entries if word in entry.words]
-        if status:
-            entries = [entry for entry in entries if entry.is_published == (status == "published")]
-        return Programmes(len(entries), self._counted(heapq.nsmallest(skip + top, entries)[skip:]))
+        index, wanted = self._engine.snapshots.current.index, words.casefold().split()
+        entries = [
+            draft
+            for draft in (() if status == "published" else list(self._drafts.values()))
+            if all(word in _words(draft.title, draft.id) for word in wanted)
+        ]
+        entries.sort(key=_newest_first)
+        rows = _rows_with(index, wanted)
+        rows = rows[:0] if status == "draft" else rows[~index.directory.is_chapter[rows]]
+        total = len(entries) + len(rows)
+        entries += _newest(index, rows, skip + top - len(entries))
+        return Programmes(total, self._counted(entries[skip : skip + top]))
 
     def suggest_published(self, words: str, top: int) -> list[Suggestion]:
         """Chapters and items by words of their title, the latest imports first."""
-        wanted = words.casefold().split()
-        cards = filter(None, reversed(self._engine.snapshots.current.index.cards))
+        index, wanted = self._engine.snapshots.current.index, words.casefold().split()
         matches = (
             Suggestion(
-                card.id, card.title, "item", description=card.programme and self._title(card.programme)
+                card.id,
+                card.title,
+                "item",
+                description=card.programme and index.card(index.row_of_id[card.programme]).title,
             )
-            for card in cards
-            if card.title and card.kind != "entity" and all(map(card.title.casefold().__contains__, wanted))
+            for card in map(index.card, _rows_with(index, wanted)[::-1])
+            if card.title and all(map(card.title.casefold().__contains__, wanted))
         )
-        self._load()
         return list(islice(matches, top))
-
-    def _title(self, item_id: str) -> str | None:
-        return entry.title if (entry := self._entries.get(item_id)) else None
 
     def _load(self) -> None:
         engine = self._engine
         if self._resets == engine.inference.resets:
             return
         with engine.library.editing:
-            cards = filter(None, engine.snapshots.current.index.cards)
-            entries = [
-                _entry(card.id, card.title, card.published, draft=False)
-                for card in cards
-                if not card.programme and card.kind != "entity"
-            ]
-            entries += [
-                _entry(item_id, title, issued and datetime.fromisoformat(issued).timestamp(), draft=True)
+            self._counts = {}
+            self._drafts = {
+                item_id: _Entry(
+                    item_id, title, issued and datetime.fromisoformat(issued).timestamp(), "draft"
+                )
                 for item_id, title, issued in engine.store.select(query("content/drafts.rq"))
-            ]
-            self._entries, self._counts = {entry.id: entry for entry in entries}, {}
+            }
             self._resets = engine.inference.resets
 
     def _follow(self, old: Document | None, new: Document | None) -> None:
-        if new and new.item.kind != "entity" and not (new.only_enrichment and new.item.draft):
+        if old:
+            self._drafts.pop(old.item.id, None)
+        if new:
             item = new.item
-            published = item.published.timestamp() if item.published else None
-            self._entries[item.id] = _entry(item.id, item.title, published, draft=item.draft)
+            if item.draft and item.kind != "entity" and not new.only_enrichment:
+                published = item.published.timestamp() if item.published else None
+                self._drafts[item.id] = _Entry(item.id, item.title, published, "draft")
             makers = [note.maker for notes in new.annotations.values() for note in notes]
             self._counts[item.id] = (len(item.chapters), makers.count("linker"), makers.count("editor"))
-        elif old:
-            self._entries.pop(old.item.id, None)
 
     def _counted(self, entries: list[_Entry]) -> list[Programme]:
         known = self._counts
@@ -127,13 +131,39 @@ class WorkList:
             Programme(
                 entry.id,
                 entry.title,
-                "published" if entry.is_published else "draft",
-                datetime.fromtimestamp(-entry.age, UTC) if entry.age else None,
+                entry.status,
+                None if entry.published is None else datetime.fromtimestamp(entry.published, UTC),
                 *known[entry.id],
             )
             for entry in entries
         ]
 
 
-def _entry(item_id: str, title: str | None, published: float | None, *, draft: bool) -> _Entry:
-    return _Entry(not draft, -(published or 0), item_id, title, f"{title or ''} {item_id}".casefold())
+def _newest_first(entry: _Entry | Card) -> tuple[float, str]:
+    return -(entry.published or 0), entry.id
+
+
+def _newest(index: Index, rows: Numbers, count: int) -> list[_Entry]:
+    if 0 < count < len(rows):
+        times = np.nan_to_num(index.published[rows], posinf=0)
+        rows = rows[times >= np.partition(times, -count)[-count]]
+    cards = heapq.nsmallest(count, map(index.card, rows.tolist()), key=_newest_first)
+    return [_Entry(card.id, card.title, card.published, "published") for card in cards]
+
+
+def _words(title: str | None, item_id: str) -> str:
+    return f"{title or ''} {item_id}".casefold()
+
+
+@once_per_index
+def _words_by_row(index: Index) -> list[str]:
+    return [_words(card.title, card.id) if card else "" for card in index.cards]
+
+
+def _rows_with(index: Index, wanted: list[str]) -> Numbers:
+    """The published items and chapters that have all these words in their title or id."""
+    rows = np.flatnonzero(index.directory.is_story)
+    for word in wanted:
+        words = _words_by_row(index)
+        rows = np.array([row for row in rows.tolist() if word in words[row]], dtype=np.intp)
+    return rows

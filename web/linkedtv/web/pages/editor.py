@@ -1,6 +1,7 @@
 """The editors' work list, and the chapter editor."""
 
 from flask import Blueprint, render_template, request
+from flask.blueprints import BlueprintSetupState
 
 from linkedtv.editing.desk import Desk
 from linkedtv.editing.revising import surviving_id
@@ -16,6 +17,12 @@ blueprint = Blueprint("editor", __name__)
 
 _ROWS = 20
 _STATUSES: dict[str, Status] = {"draft": "draft", "published": "published"}
+
+
+@blueprint.record_once
+def _open_desk(state: BlueprintSetupState) -> None:
+    """From the start, so that it sees the programmes that are imported before an editor comes."""
+    state.app.extensions["linkedtv"].feature(Desk)
 
 
 @blueprint.get("/editor")
