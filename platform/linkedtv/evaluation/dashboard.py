@@ -59,12 +59,13 @@ def shot_timeline(engine: Engine, item_id: str) -> list[Stretch]:
     """Interest by pseudo-shot is not stored, so it is derived here for a sample of the viewers."""
     index = engine.snapshots.current.index
     items = index.with_families(index.items[row] for row in _parts(index, item_id))
-    observers = sorted(
-        {row[0] for row in engine.store.select(query("events/observers.rq", item=iris(items)))}
-    )
+    # Each item that is asked about brings all shots of the programme, so ask only about those observed.
+    observed = defaultdict(list)
+    for observations, item in engine.store.select(query("events/observers.rq", item=iris(items))):
+        observed[observations].append(item)
     values = defaultdict(list)
-    for observations in observers[:SAMPLED_VIEWINGS]:
-        for shot, interest in engine.interest.of(iri(observations), items, "shots").items():
+    for observations in sorted(observed)[:SAMPLED_VIEWINGS]:
+        for shot, interest in engine.interest.of(iri(observations), observed[observations], "shots").items():
             start, end = map(float, shot.rpartition("#t=")[2].split(","))
             values[start, end].append(interest.value)
     return [
