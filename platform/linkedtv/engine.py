@@ -15,7 +15,7 @@ from linkedtv.cluster.opening import open_database, open_stores, open_stream, re
 from linkedtv.cluster.settings import ClusterSettings
 from linkedtv.content.library import Library
 from linkedtv.content.refreshing import refresh_facts
-from linkedtv.events.attention import Heartbeats, SharedHeartbeats
+from linkedtv.events.attention import Heartbeats
 from linkedtv.events.interest import InterestReader
 from linkedtv.events.ledger import Ledger
 from linkedtv.events.recorder import Recorder
@@ -65,6 +65,7 @@ class Engine:
             self._bring_up_to_date()
             self._closing = opened.pop_all()
         self.background = Background()
+        self._closing.callback(self._finish_work)
         self._start_jobs()
 
     def _open_storage(self, opened: ExitStack) -> None:
@@ -94,7 +95,7 @@ class Engine:
         self.viewers = Viewers(database, self.names)
         self.tokens = Tokens(database)
         self.backlog: Backlog = SharedBacklog(self.outside, database) if self.outside else OwnBacklog(store)
-        heartbeats = SharedHeartbeats(store) if self.outside else Heartbeats(store)
+        heartbeats = Heartbeats(store, alone=not self.outside)
         self.ledger = Ledger(store, database, self.viewers, self.backlog, heartbeats)
         self.recorder = Recorder(store, database, self.viewers, self._published_iri, self.ledger, self.stream)
         self.interest = InterestReader(
@@ -181,14 +182,16 @@ class Engine:
             self.store.apply(write_mark(Change(), LTV.interestSetting, text(self._interest_setting)))
 
     def close(self) -> None:
-        with self._closing:
-            self.background.stop()
-            for feature in reversed(self._features.values()):
-                if hasattr(feature, "close"):
-                    feature.close()
-            if not self.stream:
-                self.profiles.settle()
-            self.snapshots.save()
+        self._closing.close()
+
+    def _finish_work(self) -> None:
+        self.background.stop()
+        for feature in reversed(self._features.values()):
+            if hasattr(feature, "close"):
+                feature.close()
+        if not self.stream:
+            self.profiles.settle()
+        self.snapshots.save()
 
     @property
     def _sources_version(self) -> str:

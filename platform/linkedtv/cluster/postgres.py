@@ -48,6 +48,23 @@ def _faults() -> Iterator[None]:
         raise UnavailableError(f"the accounts database failed: {error}") from error
 
 
+def _connect(url: str) -> psycopg.Connection[Any]:
+    try:
+        return psycopg.connect(url, autocommit=True, connect_timeout=_CONNECT_SECONDS)
+    except psycopg.ProgrammingError:
+        # The library's message may quote the password.
+        raise InputError(
+            "setting accounts_url: PostgreSQL cannot read it; percent-encode the password"
+        ) from None
+
+
+def describe_server(url: str) -> str:
+    with _faults(), _connect(url) as connection:
+        sql = "SELECT COUNT(*), current_setting('max_connections') FROM pg_stat_activity WHERE datname IS NOT NULL"
+        ((used, most),) = connection.execute(sql)
+        return f"version {connection.info.server_version // 10_000} has {used} of {most} connections in use"
+
+
 class _Held(local):
     connection: psycopg.Connection[Any] | None = None
 
@@ -58,7 +75,7 @@ class PostgresDatabase(Database):
     def __init__(self, url: str) -> None:
         options = {"autocommit": True, "connect_timeout": _CONNECT_SECONDS}
         # The pool would only say that it timed out.
-        with _faults(), psycopg.connect(url, autocommit=True, connect_timeout=_CONNECT_SECONDS) as first:
+        with _faults(), _connect(url) as first:
             first.execute(
                 f"BEGIN; SELECT pg_advisory_xact_lock({_lock_number('transaction')}); {schema()} COMMIT"
             )

@@ -1,14 +1,16 @@
 """Start the engines of a cluster on loopback: Oxigraph or Virtuoso, PostgreSQL and NATS."""
 
+import json
 import os
+import random
 import secrets
 import shutil
 import socket
 import subprocess
 import sys
 import time
-from collections.abc import Callable
-from contextlib import ExitStack, suppress
+from contextlib import suppress
+from itertools import cycle
 from pathlib import Path
 from signal import SIGINT
 from typing import Any
@@ -18,6 +20,7 @@ from linkedtv.errors import UnavailableError
 LOOPBACK = "127.0.0.1"
 _START_SECONDS = 120
 _STOP_SECONDS = 60
+_candidate_ports = cycle(random.sample(range(10_000, 32_000), 1000))
 _MENDS = {
     "oxigraph": "pip install oxigraph",
     "virtuoso-t": "install virtuoso-opensource 7.2.16 from conda-forge, and add its bin folder to PATH",
@@ -65,29 +68,26 @@ def find_program(name: str) -> str:
 
 
 def free_ports(count: int) -> list[int]:
-    with ExitStack() as held:
-        return [
-            held.enter_context(socket.create_server((LOOPBACK, 0))).getsockname()[1] for _ in range(count)
-        ]
-
-
-def listens(port: int) -> bool:
-    with suppress(OSError), socket.create_connection((LOOPBACK, port)):
-        return True
-    return False
+    """From below those that the system hands out, so that no connection takes one before its program starts."""
+    ports: list[int] = []
+    while len(ports) < count:
+        port = next(_candidate_ports)
+        with suppress(OSError), socket.create_server((LOOPBACK, port)):
+            ports.append(port)
+    return ports
 
 
 class Program:
-    """A process that works in a folder of its own, and writes its messages to `output.log` there."""
+    """A process that works in a folder of its own. It is ready once its messages hold the words `ready`."""
 
-    def __init__(self, folder: Path, words: list[str], ready: Callable[[], bool], **options: Any) -> None:
+    def __init__(self, folder: Path, words: list[str], ready: str, **options: Any) -> None:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        self.folder = folder
+        self.folder, self.log = folder, folder / "output.log"
         self._words, self._ready, self._options = words, ready, options
         self.start()
 
     def start(self) -> None:
-        with (self.folder / "output.log").open("ab") as log:
+        with self.log.open("wb") as log:
             # In a session of its own, so that Ctrl+C reaches only the launcher, which stops all in order.
             self.process = subprocess.Popen(
                 self._words,
@@ -98,16 +98,14 @@ class Program:
                 start_new_session=True,
                 **self._options,
             )
+        (self.folder / "pid").write_text(f"{self.process.pid}\n")
 
     def wait_until_ready(self) -> None:
         deadline = time.monotonic() + _START_SECONDS
-        while not self._ready():
+        while self._ready not in self.log.read_text(errors="replace"):
             if self.process.poll() is not None or time.monotonic() > deadline:
-                log = self.folder / "output.log"
-                ending = "\n".join(log.read_text(errors="replace").splitlines()[-5:])
-                raise UnavailableError(
-                    f"{Path(self._words[0]).name} did not start; {log} ends with:\n{ending}"
-                )
+                ending = "\n".join(self.log.read_text(errors="replace").splitlines()[-5:])
+                raise UnavailableError(f"{self.folder.name} did not start; {self.log} ends with:\n{ending}")
             time.sleep(0.05)
 
     def close(self) -> None:
@@ -116,13 +114,14 @@ class Program:
             self.process.wait(_STOP_SECONDS)
         self.process.kill()
         self.process.wait()
+        (self.folder / "pid").unlink(missing_ok=True)
 
 
 def start_oxigraph(folder: Path) -> tuple[Program, dict[str, str]]:
     """Each `start_` function also returns the setting by which linkedtv reaches the program."""
     (port,) = free_ports(1)
-    words = ["serve", "--location", "store", "--bind", f"{LOOPBACK}:{port}", "--union-default-graph"]
-    program = Program(folder, [find_program("oxigraph"), *words], lambda: listens(port))
+    words = ["serve", "--location", "store", "--bind", f"{LOOPBACK}:{port}"]
+    program = Program(folder, [find_program("oxigraph"), *words], "Listening for requests")
     return program, {"query": f"http://{LOOPBACK}:{port}/query", "update": f"http://{LOOPBACK}:{port}/update"}
 
 
@@ -131,14 +130,12 @@ def start_virtuoso(folder: Path) -> tuple[Program, dict[str, str]]:
     port, sql_port = free_ports(2)
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     (folder / "virtuoso.ini").write_text(_VIRTUOSO_INI.format(host=LOOPBACK, port=port, sql_port=sql_port))
-    program = Program(folder, words, lambda: listens(port) and listens(sql_port))
+    program = Program(folder, words, "Server online at")
     server = f"http://{LOOPBACK}:{port}"
     return program, {"query": f"{server}/sparql", "update": f"{server}/sparql-auth", **_VIRTUOSO_LOGIN}
 
 
 def start_postgres(folder: Path) -> tuple[Program, str]:
-    import psycopg
-
     # PostgreSQL refuses to run as root.
     owner: dict[str, Any] = {"user": "nobody", "extra_groups": []} if os.geteuid() == 0 else {}
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -155,36 +152,32 @@ def start_postgres(folder: Path) -> tuple[Program, str]:
             raise UnavailableError(f"initdb failed in {folder}: {made.stderr.strip()}{mend}")
     (port,) = free_ports(1)
     url = f"postgresql://linkedtv:{password}@{LOOPBACK}:{port}/postgres"
-
-    def answers() -> bool:
-        with suppress(psycopg.OperationalError), psycopg.connect(url):
-            return True
-        return False
-
     words = [find_program("postgres"), "-D", "data", "-h", LOOPBACK, "-p", str(port), "-k", "", "-N", "300"]
-    return Program(folder, words, answers, **owner), url
+    return Program(folder, words, "ready to accept connections", **owner), url
 
 
-def start_nats(folder: Path, count: int) -> tuple[list[Program], list[str]]:
-    program = find_program("nats-server")
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    password, ports = _kept_secret(folder / "password"), free_ports(2 * count)
+def start_nats(folders: list[Path]) -> tuple[list[Program], list[str]]:
+    """One node in each folder."""
+    words, count = [find_program("nats-server"), "--config", "nats.conf"], len(folders)
+    for folder in folders:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    password, ports = _kept_secret(folders[0] / "password"), free_ports(2 * count)
     login = f'authorization {{ user: linkedtv, password: "{password}" }}'
-    routes = ", ".join(f'"nats://linkedtv:{password}@{LOOPBACK}:{port}"' for port in ports[count:])
-
-    def start(number: int, port: int, route_port: int) -> Program:
-        lines = [f"server_name: n{number}", f"listen: {LOOPBACK}:{port}", "jetstream { store_dir: . }", login]
+    urls = [f"nats://linkedtv:{password}@{LOOPBACK}:{port}" for port in ports]
+    routes = json.dumps(urls[count:])
+    for folder, port, route_port in zip(folders, ports, ports[count:], strict=False):
+        lines = [
+            f"server_name: {folder.name}",
+            f"listen: {LOOPBACK}:{port}",
+            'jetstream { store_dir: "." }',
+            login,
+        ]
         if count > 1:
             lines.append(
-                f"cluster {{ name: linkedtv, listen: {LOOPBACK}:{route_port}, routes: [{routes}], {login} }}"
+                f"cluster {{ name: linkedtv, listen: {LOOPBACK}:{route_port}, routes: {routes}, {login} }}"
             )
-        (folder / f"{number}.conf").write_text("\n".join(lines))
-        return Program(
-            folder / str(number), [program, "--config", f"../{number}.conf"], lambda: listens(port)
-        )
-
-    nodes = [start(number, ports[number - 1], ports[count + number - 1]) for number in range(1, count + 1)]
-    return nodes, [f"nats://linkedtv:{password}@{LOOPBACK}:{port}" for port in ports[:count]]
+        (folder / "nats.conf").write_text("\n".join(lines))
+    return [Program(folder, words, "Server is ready") for folder in folders], urls[:count]
 
 
 def _kept_secret(path: Path) -> str:

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Coroutine
+from contextlib import suppress
 from threading import Thread
 from typing import Any, TypeVar
 
@@ -44,6 +45,27 @@ _patiently = retry(
 )
 
 
+def describe_node(url: str) -> str:
+    async def ask() -> str:
+        async with await nats.connect(
+            url, error_cb=_note, max_reconnect_attempts=1, reconnect_time_wait=0
+        ) as client:
+            await client.jetstream(timeout=_REQUEST_SECONDS).account_info()
+            return f"{place} has JetStream"
+
+    place = url.rpartition("@")[2]
+    try:
+        return asyncio.run(ask())
+    except FAULTS as error:
+        raise UnavailableError(
+            f"{place} does not answer with JetStream ({error}); start it with JetStream on, or mend `nats_urls`"
+        ) from error
+
+
+async def _note(error: Exception) -> None:
+    _log.debug("a NATS node does not answer (%s)", type(error).__name__)
+
+
 class Stream:
     """A message leaves the stream once a worker has stored it. All of a partition's viewers share a store."""
 
@@ -57,6 +79,10 @@ class Stream:
         self._loop = asyncio.new_event_loop()
         self._thread = Thread(target=self._loop.run_forever, daemon=True)
         self._thread.start()
+
+    def prepare(self) -> None:
+        """Wait for the nodes to elect their leader, and make the stream."""
+        self.run(_patiently(self.jetstream)())
 
     def publish(self, observations: dict[str, list[Observation]]) -> None:
         messages = [
@@ -110,17 +136,13 @@ class Stream:
         return f"{self.name}.{share_of(viewer_iri, self.partitions)}.{viewer_iri.rpartition('/')[2]}"
 
     async def _connect(self) -> Client:
-        async def note(error: Exception) -> None:
-            _log.info("a NATS node does not answer (%s)", type(error).__name__)
-
         # Once it is connected, the client moves to another node by itself, for as long as it takes.
         connecting = nats.connect(
             self._urls,
-            error_cb=note,
+            error_cb=_note,
             max_reconnect_attempts=-1,
             reconnect_time_wait=0.5,
             ping_interval=5,
-            ignore_discovered_servers=True,
         )
         return await asyncio.wait_for(connecting, _REQUEST_SECONDS * len(self._urls))
 
@@ -159,7 +181,12 @@ class Stream:
         await (await self.jetstream()).publish(subject, body)
 
     async def _purge(self, subject: str) -> None:
-        await (await self.jetstream()).purge_stream(self.name, subject=subject)
+        """One by one, as NATS 2.9 skips other viewers' waiting messages after purging a subject."""
+        context = await self.jetstream()
+        with suppress(NotFoundError):
+            while sequence := (await context.get_last_msg(self.name, subject)).seq:
+                await context.delete_msg(self.name, sequence)
 
+    @_patiently
     async def _waiting(self) -> int:
         return (await (await self.jetstream()).stream_info(self.name)).state.messages

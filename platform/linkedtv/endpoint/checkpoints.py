@@ -10,7 +10,7 @@ from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING
 
-from linkedtv.errors import UnavailableError
+from linkedtv.errors import ConflictError
 from linkedtv.graph.embedded import EmbeddedStore
 
 if TYPE_CHECKING:
@@ -79,11 +79,7 @@ class Checkpoints:
         """Remove those that nobody reads. An outdated one would keep deleted data on the disk."""
         with self._lock:
             shared = self._shared
-            if (
-                shared
-                and shared.age > _OUTDATED_SECONDS
-                and shared.write_count < self._engine.store.write_count
-            ):
+            if shared and shared.age > _OUTDATED_SECONDS and shared.write_count < self._store.write_count:
                 self._shared = None
             unused = {checkpoint for checkpoint in self._existing - {self._shared} if not checkpoint.readers}
             self._existing -= unused
@@ -100,20 +96,26 @@ class Checkpoints:
 
     close = discard
 
+    @property
+    def _store(self) -> EmbeddedStore:
+        if not isinstance(store := self._engine.store, EmbeddedStore):
+            raise ConflictError(
+                "the graph is in an outside store, for which this endpoint offers only queries"
+            )
+        return store
+
     def _counts(self) -> tuple[int, int]:
         """Both only ever grow."""
         engine = self._engine
         content = engine.changes.last + engine.snapshots.current.index.change + engine.inference.generation
-        return engine.store.write_count, content
+        return self._store.write_count, content
 
     def _make(self) -> Checkpoint:
-        if not isinstance(store := self._engine.store, EmbeddedStore):
-            raise UnavailableError("the graph is in an outside store; send SPARQL to that store's endpoint")
         checkpoint = Checkpoint(self._folder / secrets.token_hex(8), *self._counts())
         self._folder.mkdir(parents=True, exist_ok=True)
         # Listed first, so that what a full disk leaves of it is swept.
         self._existing.add(checkpoint)
-        store.checkpoint(checkpoint.path)
+        self._store.checkpoint(checkpoint.path)
         return checkpoint
 
     @contextmanager

@@ -81,7 +81,7 @@ class Worker:
 
 class Pool:
     def __init__(self, limits: Limits, size: int, queue: int) -> None:
-        self._limits = limits
+        self.limits = limits
         self._admitted = Semaphore(size + queue)
         self._running = Semaphore(size)
         self._lock = Lock()
@@ -120,5 +120,5 @@ class Pool:
                 if (worker := self._idle.pop()).alive:
                     return worker
                 self._all.remove(worker)
-            self._all.add(worker := Worker(self._limits))
+            self._all.add(worker := Worker(self.limits))
             return worker

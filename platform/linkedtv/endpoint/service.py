@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager
+from dataclasses import replace
 from functools import partial
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 from pydantic import Field
 
@@ -11,6 +12,7 @@ from linkedtv.accounts.tokens import Caller
 from linkedtv.endpoint.access import visible_graphs
 from linkedtv.endpoint.checkpoints import Checkpoint, Checkpoints
 from linkedtv.endpoint.jobs import (
+    TABLE_TYPES,
     Answer,
     DumpJob,
     GraphEdit,
@@ -24,7 +26,11 @@ from linkedtv.endpoint.jobs import (
 from linkedtv.endpoint.pool import Pool
 from linkedtv.engine import Engine
 from linkedtv.errors import LinkedTVError, UnavailableError
+from linkedtv.graph.embedded import EmbeddedStore
 from linkedtv.settings import Section
+
+if TYPE_CHECKING:
+    from linkedtv.cluster.store import OutsideStore
 
 # With two pools, SPARQL holds at most 12 of the server's 16 request threads.
 _PLACES = 6
@@ -62,11 +68,16 @@ class Endpoint:
         )
         self._checkpoints = engine.feature(Checkpoints)
         self._checkpoints.on_discard = self.close
+        self._empty_store = engine.folder.cache / "empty-store"
+        if engine.outside:
+            EmbeddedStore(self._empty_store).close()
 
     def ask(self, caller: Caller, question: Question) -> Answer:
         pool = self._staff if caller.role in ("editor", "analyst", "admin") else self._public
         with pool.turn():
             job = QueryJob(question, visible_graphs(self._engine, caller))
+            if self._engine.outside:
+                return self._forward(self._engine.outside, pool, job)
             reading = partial(
                 self._checkpoints.reading, public=caller.role in ("anonymous", "player", "tracker")
             )
@@ -80,6 +91,14 @@ class Endpoint:
         """What the write would change. The store stays as it is."""
         with self._staff.turn():
             return cast(list[GraphEdit], _run(self._staff, self._checkpoints.scratch, job))
+
+    def _forward(self, store: "OutsideStore", pool: Pool, job: QueryJob) -> Answer:
+        from linkedtv.endpoint.forwarding import forward, require_trust
+
+        require_trust(job)
+        probe = replace(job.question, table_type=job.question.table_type and TABLE_TYPES[0])
+        trial = cast(Answer, pool.run(self._empty_store, QueryJob(probe, job.visible)))
+        return forward(store, job, trial.media_type != TABLE_TYPES[0], pool.limits)
 
     def close(self) -> None:
         self._public.kill_all()

@@ -1,6 +1,6 @@
 """Turn a tracker's heartbeats into intervals: each state of attention lasts until the next is reported."""
 
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from itertools import pairwise
 
 from linkedtv.accounts.viewers import Viewer
@@ -12,6 +12,7 @@ from linkedtv.graph.vocabulary import LTV
 
 HEARTBEAT_SECONDS = 30
 """After a longer silence, nobody knows where the viewer looked."""
+_SILENCE = timedelta(seconds=HEARTBEAT_SECONDS)
 _FASTEST_PLAYBACK = 2
 _REMEMBERED_VIEWERS = 100_000
 
@@ -20,17 +21,19 @@ Beat = tuple[Observation, float | None]
 
 
 class Heartbeats:
-    """Within one process, a viewer's heartbeats come in order, so only the last stored one can be continued."""
+    """They may come in any order. A process that is `alone` spares the store the search for a live one's forerunner."""
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, *, alone: bool) -> None:
         self._store = store
-        self._last: dict[str, Observation] = {}
+        self._alone = alone
+        self._latest: dict[str, Observation] = {}
 
     def join(self, viewer: Viewer, observations: list[Observation], change: Change) -> None:
         """Extend `change` so that it closes each heartbeat that the next follows without a silence or a jump."""
-        if not (new := _in_order(observations)):
+        if not (new := sorted(filter(_is_heartbeat, observations), key=lambda beat: beat.time)):
             return
         beats = sorted([*self._around(viewer, new), *((beat, None) for beat in new)], key=_by_time)
+        self._remember(viewer, beats[-1][0])
         fresh = {beat.iri for beat in new}
         for (beat, stored_end), (following, _) in pairwise(beats):
             if beat.iri in fresh or following.iri in fresh:
@@ -39,39 +42,23 @@ class Heartbeats:
                 if _continues(beat, following):
                     change.add(viewer.graphs.observations, [_end(beat, following.position or 0)])
 
-    def remember(self, viewer: Viewer, stored: list[Observation]) -> None:
-        if beats := _in_order(stored):
-            if len(self._last) > _REMEMBERED_VIEWERS:
-                self._last.clear()
-            self._last[viewer.iri] = beats[-1]
-
     def forget(self, viewer_iri: str) -> None:
-        self._last.pop(viewer_iri, None)
+        self._latest.pop(viewer_iri, None)
+
+    def _remember(self, viewer: Viewer, beat: Observation) -> None:
+        if len(self._latest) > _REMEMBERED_VIEWERS:
+            self._latest.clear()
+        # An older one may have successors that we have not seen.
+        if self._alone and beat.time > datetime.now(UTC) - _SILENCE:
+            self._latest[viewer.iri] = beat
 
     def _around(self, viewer: Viewer, new: list[Observation]) -> list[Beat]:
-        last = self._last.get(viewer.iri)
-        # The viewer may have deleted it.
-        if (
-            last
-            and last.time <= new[0].time
-            and self._store.described(viewer.graphs.observations, [iri(last.iri)])
-        ):
-            return [(last, None)]
-        return []
-
-
-class SharedHeartbeats(Heartbeats):
-    """Among several processes they come in any order, so their neighbours are read from the store."""
-
-    def remember(self, viewer: Viewer, stored: list[Observation]) -> None:
-        pass
-
-    def _around(self, viewer: Viewer, new: list[Observation]) -> list[Beat]:
-        reach = timedelta(seconds=HEARTBEAT_SECONDS)
-        span = {"from": moment(new[0].time - reach), "until": moment(new[-1].time + reach)}
-        rows = self._store.select(
-            query("events/heartbeats.rq", observations=viewer.graphs.observations, **span)
-        )
+        graph, latest = viewer.graphs.observations, self._latest.get(viewer.iri)
+        # It may have been deleted, or never stored.
+        if latest and latest.time <= new[0].time and self._store.described(graph, [iri(latest.iri)]):
+            return [(latest, None)]
+        span = {"from": moment(new[0].time - _SILENCE), "until": moment(new[-1].time + _SILENCE)}
+        rows = self._store.select(query("events/heartbeats.rq", observations=graph, **span))
         return [
             (
                 Observation(
@@ -88,9 +75,8 @@ def _by_time(beat: Beat) -> tuple[datetime, datetime]:
     return beat[0].time, beat[0].received
 
 
-def _in_order(observations: list[Observation]) -> list[Observation]:
-    beats = [beat for beat in observations if beat.action == "viewer_looking" and beat.position is not None]
-    return sorted(beats, key=lambda beat: beat.time)
+def _is_heartbeat(observation: Observation) -> bool:
+    return observation.action == "viewer_looking" and observation.position is not None
 
 
 def _continues(beat: Observation, following: Observation) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from statistics import fmean
 
+from linkedtv.batches import grouped_batches
 from linkedtv.events.classifier import Condition, InterestRule, window_at
 from linkedtv.events.observations import ACTION_TERMS
 from linkedtv.events.table import ACTION_NAMES
@@ -62,8 +63,11 @@ def learned_interest(store: Store, viewings: Viewings, fragments: Iterable[str])
         for place, window in enumerate(distinct)
         for condition in window
     ]
-    matched = store.select(query("events/learned-interest.rq", window=rows)) if rows else []
-    interest = {distinct[int(place)]: float(value) for place, value in matched}
+    interest = {
+        distinct[int(place)]: float(value)
+        for batch in grouped_batches(rows, store.most_values)
+        for place, value in store.select(query("events/learned-interest.rq", window=batch))
+    }
     return {
         fragment: round(fmean(interest.get(window, 0) for window in own), 6) if own else 0.0
         for fragment, own in windows.items()

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import Literal, NamedTuple
 
+from linkedtv.batches import grouped_batches
 from linkedtv.events.deployed_rules import are_deployed, learned_interest
 from linkedtv.events.viewings import Viewings
 from linkedtv.graph.queries import query
@@ -34,19 +35,25 @@ class InterestReader:
         """By fragment, from one viewer's graph. `items` must name a programme together with its chapters."""
         items = self._observed(observations) if items is None else list(items)
         fragments = self._store.select(query(f"events/{level}.rq", item=iris(items)))
-        # These include chapters that were merged into one of the items.
-        terms = iris({item for _, item, _, _ in fragments})
         if not fragments:
             return {}
         spans = [
             (iri(part), iri(item), number(float(start)), number(float(end)))
             for part, item, start, end in fragments
         ]
-        rows = self._store.select(
-            query(
-                "events/interest.rq", observations=observations, table=self.table, item=terms, fragment=spans
+        rows: list[Row] = []
+        for batch in grouped_batches(spans, self._store.most_values):
+            # These include chapters that were merged into one of the items.
+            terms = {span[1] for span in batch}
+            rows += self._store.select(
+                query(
+                    "events/interest.rq",
+                    observations=observations,
+                    table=self.table,
+                    item=terms,
+                    fragment=batch,
+                )
             )
-        )
         interests = {
             fragment: Interest(
                 round(float(value), 6),
@@ -94,7 +101,8 @@ class InterestReader:
             for own in [interests[fragment]]
             for near in window
         ]
-        means = self._store.select(query("events/window.rq", fragment=rows))
         return interests | {
-            fragment: interests[fragment]._replace(value=round(float(mean), 6)) for fragment, mean in means
+            fragment: interests[fragment]._replace(value=round(float(mean), 6))
+            for batch in grouped_batches(rows, self._store.most_values)
+            for fragment, mean in self._store.select(query("events/window.rq", fragment=batch))
         }

@@ -11,6 +11,7 @@ from linkedtv.events.observations import Observation
 from linkedtv.graph.store import Change, Store
 from linkedtv.graph.terms import iri, iris, triple
 from linkedtv.graph.vocabulary import LTV
+from linkedtv.operation.metrics import EVENTS_STORED
 from linkedtv.profiles.backlog import Backlog
 
 Words = Mapping[str, tuple[str, str]]
@@ -40,9 +41,8 @@ class Ledger:
                 added.append((viewer, new))
         if added:
             self._backlog.commit(change, {viewer.iri: {each.item for each in new} for viewer, new in added})
-        for viewer, new in added:
-            self.heartbeats.remember(viewer, new)
-        return sum(len(new) for _, new in added)
+        EVENTS_STORED.inc(count := sum(len(new) for _, new in added))
+        return count
 
     def add_queued(self, queued: Mapping[str, list[Observation]]) -> int:
         """By the viewer's IRI. What has waited while its viewer withdrew, started over or was erased is dropped."""

@@ -22,6 +22,10 @@ class Query(str):
 
     made_from: tuple[str, dict[str, Any]] = ("", {})
 
+    def __reduce__(self) -> tuple[type[str], tuple[str]]:
+        """Another process gets only the text."""
+        return str, (self[:],)
+
     def parts(self, most_values: int) -> list["Query"]:
         """Queries whose results together are this one's, each with a piece of its one list of terms.
 

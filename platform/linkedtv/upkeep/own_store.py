@@ -1,15 +1,24 @@
 """Upkeep works on the store's files, so it needs the store within this process."""
 
 from linkedtv.accounts.sqlite import SqliteDatabase
+from linkedtv.cluster.settings import ClusterSettings
 from linkedtv.engine import Engine
 from linkedtv.errors import ConflictError
+from linkedtv.folder import DataFolder
 from linkedtv.graph.embedded import EmbeddedStore
 from linkedtv.graph.queries import query
+
+_OUTSIDE = "the graph is in an outside store; use that store's own tools for this"
+
+
+def require_own_store(folder: DataFolder) -> None:
+    if ClusterSettings.load(folder).stores:
+        raise ConflictError(_OUTSIDE)
 
 
 def own_store(engine: Engine) -> EmbeddedStore:
     if not isinstance(engine.store, EmbeddedStore):
-        raise ConflictError("the graph is in an outside store; use that store's own tools for this")
+        raise ConflictError(_OUTSIDE)
     return engine.store
 
 

@@ -13,17 +13,17 @@ from linkedtv.graph.names import ViewerGraphs
 from linkedtv.graph.store import Change
 from linkedtv.graph.terms import text
 from linkedtv.graph.vocabulary import LTV
-from linkedtv.upkeep.own_store import orphans, own_store
+from linkedtv.upkeep.own_store import orphans, require_own_store
 from linkedtv.upkeep.retention import Retention
 from linkedtv.upkeep.swapping import finish_swap, remove, replacing_parts
 
 
 def rebuild(folder: DataFolder) -> int:
     """The caller holds the folder's lock. Returns how many statements the new store holds."""
+    require_own_store(folder)
     finish_swap(folder)
     remove(folder.cache)
     with closing(Engine(folder)) as engine:
-        own_store(engine)
         _derive_anew(engine)
     with replacing_parts(folder) as incoming:
         shutil.copy2(folder.format_file, incoming.format_file)

@@ -10,12 +10,14 @@ from linkedtv.errors import ConflictError, InputError
 from linkedtv.folder import DataFolder
 from linkedtv.upkeep.backup import MANIFEST, digest_of
 from linkedtv.upkeep.objections import honour, read_objections
+from linkedtv.upkeep.own_store import require_own_store
 from linkedtv.upkeep.retention import Retention
 from linkedtv.upkeep.swapping import replacing_parts
 
 
 def restore(folder: DataFolder, backup: Path) -> int:
     """The caller holds the folder's lock. Returns how many viewers of the backup have since been erased."""
+    require_own_store(folder)
     digests = _read_manifest(backup)
     if backup.resolve().is_relative_to(folder.path.resolve()):
         raise ConflictError(f"{backup} lies within the data folder; restore into another folder")
