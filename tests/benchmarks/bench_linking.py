@@ -11,6 +11,7 @@ import os
 import tempfile
 import time
 from collections import Counter
+from functools import partial
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -24,6 +25,8 @@ from linkedtv.linking.linker import Linker
 DATA = Path(__file__).parents[3] / "shared" / "data"
 TARGETS = {"reuters-128": 0.50, "news-100": 0.55, "spotlight": 0.45}
 FIRST_WORDS = 30_000
+TURNS = 10
+PEER = "spaCy, NER alone"
 
 
 def in_capitals(text):
@@ -88,31 +91,40 @@ def print_quality(knowledge, starter, half, pipeline):
     print(tabulate(rows, [f"{half} half", "target", "precision", "recall", "F1", *variants], floatfmt=".3f"))
 
 
-def words_a_second(work, texts):
-    start = time.process_time()
-    work(texts)
-    return sum(len(text.split()) for text in texts) / (time.process_time() - start)
+def words_in(texts):
+    return sum(len(text.split()) for text in texts)
+
+
+def words_a_second(jobs):
+    """The jobs take turns, so that a busy machine slows them alike."""
+    seconds = Counter()
+    for turn in range(TURNS):
+        for title, (work, texts) in jobs.items():
+            start = time.process_time()
+            for _ in work(texts[turn * len(texts) // TURNS : (turn + 1) * len(texts) // TURNS]):
+                pass
+            seconds[title] += time.process_time() - start
+    return {title: words_in(texts) / seconds[title] for title, (_, texts) in jobs.items()}
 
 
 def print_speed(folder, articles, pipeline):
     with gzip.open(DATA / "reuters" / "modapte-top10.jsonl.gz", "rt", encoding="utf-8") as file:
         texts = [json.loads(line)["text"] for line in file][:articles]
-    first = texts[: FIRST_WORDS * len(texts) // sum(len(text.split()) for text in texts)]
-    rates = {}
-    for title, sample in (("linker, first 30,000 words", first), (f"linker, {len(texts):,} articles", texts)):
+    first = texts[: FIRST_WORDS * len(texts) // words_in(texts)]
+    peer = {PEER: (spacy.load(pipeline, enable=["ner"]).pipe, first)} if pipeline else {}
+    rows = []
+    for title, sample in (("first 30,000 words", first), (f"{len(texts):,} articles", texts)):
         linker = Linker(KnowledgeBase(folder))
         linker.link("Load U.S. English.", "en")
-        rates[title] = words_a_second(
-            lambda texts, link=linker.link: [len(link(t, "en")) for t in texts], sample
+        rates = words_a_second({title: (partial(map, partial(linker.link, lang="en")), sample)} | peer)
+        rows.append([title, *rates.values(), *([rates[title] / rates[PEER]] if peer else [])])
+    print(
+        tabulate(
+            rows, ["words a second", "linker", PEER, "times (target 5)"], floatfmt=("", ",.0f", ",.0f", ".1f")
         )
-    if not pipeline:
-        print(tabulate(rates.items(), ["", "words a second"], floatfmt=",.0f"))
+    )
+    if not peer:
         print("Name en_core_web_sm with --pipeline to compare.")
-        return
-    ner = spacy.load(pipeline, enable=["ner"])
-    peer = rates["spaCy, NER alone"] = words_a_second(lambda texts: list(ner.pipe(texts)), first)
-    rows = [(title, rate, rate / peer) for title, rate in rates.items()]
-    print(tabulate(rows, ["", "words a second", "times spaCy (target 5)"], floatfmt=("", ",.0f", ".1f")))
 
 
 def main():

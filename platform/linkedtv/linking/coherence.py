@@ -60,10 +60,8 @@ class _Setting:
         return self._changes[key]
 
     def _support(self, traits: Traits, witnesses: list[Traits]) -> float:
-        related = sum(
-            witness.entity in traits.neighbours or traits.entity in witness.neighbours
-            for witness in witnesses
-        )
+        entity, neighbours = traits.entity, traits.neighbours
+        related = len([one for one in witnesses if one.entity in neighbours or entity in one.neighbours])
         qualified = bool(traits.qualifier) and self._keys.issuperset(traits.qualifier.split())
         return 2.5 * related / (related + 2) + 2.0 * qualified
 

@@ -45,7 +45,8 @@ def resolve_short_forms(spots: list[Spot], document: Document, lexicon: Lexicon)
     return [
         spot
         for at, spot in sorted(by_word.items())
-        if at == spot.first and all(by_word.get(other) is spot for other in range(at, spot.last + 1))
+        if at == spot.first
+        if at == spot.last or all(by_word.get(other) is spot for other in range(at, spot.last + 1))
     ]
 
 

@@ -49,6 +49,8 @@ class Lexicon:
         complete, longer = [], []
         for beginning in beginnings:
             expected = self._next_words(beginning)
+            if expected is not None and expected.keys().isdisjoint(form.all_keys):
+                continue
             for ending in (form.key, *form.stems):
                 if (expected is None or ending in expected) and self.probe(beginning + ending)[0]:
                     complete.append((beginning + ending, ending != form.key))

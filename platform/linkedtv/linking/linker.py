@@ -1,7 +1,6 @@
 """Text in, entity mentions out: the order of the linker's steps."""
 
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from linkedtv.knowledge.base import KnowledgeBase
 from linkedtv.knowledge.iris import iri_of
@@ -24,8 +23,7 @@ MAX_CANDIDATES = 4
 _LEAST_MARGIN = -1.5
 
 
-@dataclass(frozen=True)
-class Mention:
+class Mention(NamedTuple):
     start: int
     end: int
     entity: str

@@ -180,6 +180,13 @@ def _foreignness(phrase: Phrase, name: Name, traits: Traits) -> float:
         return 0.0
     if traits.sort is Sort.WORK and name.source != kinds.CURATED:
         return 4.0
+    if (
+        traits.sort is Sort.ORGANISATION
+        and len(phrase.key) > 3
+        and phrase.surface.isupper()
+        and phrase.case is not Case.NONE
+    ):
+        return 0.0  # a long acronym is no ordinary word in any language
     if " " in phrase.key:
         return 1.0 if name.lang == "en" else 2.0
     return 6.0 if phrase.lang == "en" and phrase.case is not Case.CAPITAL else 2.0

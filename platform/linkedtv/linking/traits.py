@@ -1,9 +1,11 @@
 """What sort of thing an entity is, as far as linking needs to know."""
 
 import re
+from collections.abc import Container
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cache
+from itertools import chain
 
 from linkedtv.knowledge import layer as kinds
 from linkedtv.knowledge.base import fame_in
@@ -44,7 +46,7 @@ _FIRM_QUALIFIER = re.compile(r"\b(company|airline|bank|organi[sz]ation|newspaper
 WORK_QUALIFIER = re.compile(r"\b(film|song|album|band|series|novel|play|game|opera|comics|EP|book|musical)$")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, eq=False)
 class Traits:
     entity: str
     sort: Sort
@@ -54,7 +56,7 @@ class Traits:
     german: str = ""  # its label, where that is not the title
     qualifier: str = ""  # the key of "Georgia" in "Augusta, Georgia", or of "planet" in "Mercury (planet)"
     home: str = ""  # the id of its country
-    neighbours: frozenset[str] = frozenset()
+    neighbours: Container[str] = ()
     team: bool = False
     public: bool = False  # a body that is no firm
 
@@ -73,7 +75,7 @@ def traits_of(entity: str, facts: Facts) -> Traits:
         facts.get(kinds.LABEL + "de", [""])[0],
         key_of(qualifier),
         (facts.get(kinds.RELATION + "country") or facts.get(kinds.RELATION + "nationality") or [""])[0],
-        frozenset().union(*links),
+        dict.fromkeys(chain.from_iterable(links)),  # the garbage collector would walk a set
         not classes.isdisjoint(["SportsTeam", "SportsClub"]),
         not classes.isdisjoint(_PUBLIC_BODIES) and "Company" not in classes,
     )

@@ -23,6 +23,7 @@ _CHUNKS = re.compile(r"\S+|\n\s*").finditer
 _PIECES = re.compile(r"[^\W_](?:[^\W_]|[\u0300-\u036f\xad]|[.'’&](?=[^\W_]))*+(?:(?<!\w{6})\.)?|.").finditer
 # Most chunks need no tokenizer. A short word before a full stop may be an abbreviation, and does.
 _PLAIN = re.compile(r'([("“]?)(\d++(?:[.,]\d++)++|[^\W_]++)([,;:)"”]?|(?<=[a-z]{5})\.)').fullmatch
+_NEEDS_TOKENIZER = re.compile(r"[.'’&]|\d,").search
 _POSSESSIVE = re.compile(r"['’][sS]$").search
 _LOWER_IN_HEADLINES = frozenset(
     ["a", "an", "and", "as", "at", "by", "for", "from", "in", "of", "on", "or", "the", "to", "with"]
@@ -61,6 +62,7 @@ class Form:
     stems: tuple[str, ...]  # its other keys at the end of a name
     possessive: bool
     bare_key: str  # without a possessive ending
+    all_keys: tuple[str, ...]
 
 
 @dataclass(slots=True)
@@ -116,6 +118,9 @@ def _tokens(chunk: str, language: Language) -> Iterator[tuple[int, int]]:
     if plain := _PLAIN(chunk):
         yield from (plain.span(group) for group in (1, 2, 3) if plain[group])
         return
+    if not _NEEDS_TOKENIZER(chunk):
+        yield from (piece.span() for piece in _PIECES(chunk))
+        return
     with _tokenizing:
         # spaCy stores words as UTF-8, which has no form for half of a surrogate pair.
         tokens = _tokenizer(language.code)(chunk.encode(errors="replace").decode())
@@ -151,9 +156,8 @@ def _form(text: str, language: Language) -> Form | None:
     stop = not acronym and (bare in language.stop_words or key in language.before_verbs or key == "and")
     possessive = bool(_POSSESSIVE(text))
     stems = (key[:-1],) if possessive else language.stems(key)
-    return Form(
-        text, key, case, stop, language.declensions(key), stems, possessive, stems[0] if possessive else key
-    )
+    inner_keys, bare_key = language.declensions(key), stems[0] if possessive else key
+    return Form(text, key, case, stop, inner_keys, stems, possessive, bare_key, inner_keys + stems)
 
 
 def _discount_capitals(words: list[Word], text: str, language: Language) -> None:

@@ -50,6 +50,7 @@ FACTS = f"""
     Otti_Varnholt wikiPageRedirects Ottilie_Varnholt
     Zellins wikiPageRedirects Zellins_College
     Tide_and_Wheat_Company wikiPageRedirects Korvex_Corporation
+    HSBO wikiPageRedirects Harbour_Safety_Board
     Pumping_station label "Pumping station"@en
     Zorblat label "Zorblat"@en
     Zoning label "Zoning"@en
@@ -77,6 +78,7 @@ ANCHORS = [
     ("Quellin", "Quellin_(river)", 60),
     ("Quellin", "Quellin_(company)", 40),
     ("Brask", "Brask", 200),
+    ("HSBO", "Harbour_Safety_Board", 200),
     ("Islanders", "Brask_Islanders", 200),
 ]
 
@@ -154,6 +156,7 @@ CASES = {
     "a legal form spelt out": "They met [Tide and Wheat Co|Korvex_Corporation] there.",
     "a full stop": "They met [Korvex Corp|Korvex_Corporation]. Then [Korvex Corp.|Korvex_Corporation] fell.",
     "an umlaut spelt out": "They met [Michael Voerl|Michael_Vörl] there.",
+    "an English acronym in German": "Das sagte die [HSBO|Harbour_Safety_Board] nicht.",
     "a department": "The [U.S. Tides Department|United_States_Department_of_Tides] said so.",
     "the plural of a name": "They saw two {Toyotas|Toyota} there.",
     "a ministry": "In [Peru|Peru], the [Tides Ministry|Ministry_of_Tides_(Peru)] said so.",
