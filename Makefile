@@ -45,5 +45,5 @@ $(BIN)/pip:
 	@touch $@ .venv/runtime
 
 .venv/extras: pyproject.toml tracker_bridge/pyproject.toml requirements.lock | $(BIN)/pip
-	$(INSTALL) --editable '.[dev,speech,ocr,bench]' --editable 'tracker_bridge[kinect]'
+	$(INSTALL) --editable '.[dev,speech,ocr,cluster]' --editable 'tracker_bridge[kinect]'
 	@touch $@ .venv/dev .venv/runtime

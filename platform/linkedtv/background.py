@@ -4,6 +4,8 @@ import logging
 from collections.abc import Callable
 from threading import Event, Thread
 
+# So that an outage does not flood the log.
+_REST_SECONDS = 2
 _log = logging.getLogger(__name__)
 
 
@@ -19,6 +21,7 @@ class Background:
                     job()
                 except Exception:
                     _log.exception("a background job failed and will be tried again")
+                    self.stopping.wait(_REST_SECONDS)
 
         self._threads.append(Thread(target=repeat, daemon=True))
         self._threads[-1].start()

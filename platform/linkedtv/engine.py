@@ -69,7 +69,7 @@ class Engine:
         self._start_jobs()
 
     def _open_storage(self, opened: ExitStack) -> None:
-        settings = ClusterSettings.load(self.folder)
+        settings = self._cluster = ClusterSettings.load(self.folder)
         refuse_stranded_data(self.folder, settings)
         self.database = opened.enter_context(closing(open_database(self.folder, settings)))
         self.outside = open_stores(self.database, settings, self.names)
@@ -94,7 +94,11 @@ class Engine:
         store, database = self.store, self.database
         self.viewers = Viewers(database, self.names)
         self.tokens = Tokens(database)
-        self.backlog: Backlog = SharedBacklog(self.outside, database) if self.outside else OwnBacklog(store)
+        self.backlog: Backlog = (
+            SharedBacklog(self.outside, database, self._cluster.profile_seconds)
+            if self.outside
+            else OwnBacklog(store)
+        )
         heartbeats = Heartbeats(store, alone=not self.outside)
         self.ledger = Ledger(store, database, self.viewers, self.backlog, heartbeats)
         self.recorder = Recorder(store, database, self.viewers, self._published_iri, self.ledger, self.stream)

@@ -13,7 +13,6 @@ from linkedtv.profiles.backlog import EVERYTHING, Backlog
 if TYPE_CHECKING:
     from linkedtv.cluster.store import OutsideStore
 
-_WAIT_SECONDS = 3
 _CLAIM_SECONDS = 30
 _CLAIMED_AT_ONCE = 50
 
@@ -21,7 +20,8 @@ _CLAIMED_AT_ONCE = 50
 class SharedBacklog(Backlog):
     """A viewer is noted before their change is made, under the lock of their store, so a crash loses no note."""
 
-    def __init__(self, store: "OutsideStore", database: Database) -> None:
+    def __init__(self, store: "OutsideStore", database: Database, wait_seconds: float) -> None:
+        self._wait_seconds = wait_seconds
         self._store = store
         self._database = database
         self._taken: dict[str, tuple[str, int]] = {}
@@ -47,7 +47,7 @@ class SharedBacklog(Backlog):
 
     def note(self, touched: Mapping[str, set[str]]) -> None:
         self.last_change = time.monotonic()
-        revision, due = secrets.token_hex(6), time.time() + _WAIT_SECONDS
+        revision, due = secrets.token_hex(6), time.time() + self._wait_seconds
         self._database.run_many(
             "INSERT INTO backlog VALUES (?, ?, ?, ?) ON CONFLICT (viewer) DO UPDATE SET revision = excluded.revision,"
             " items = backlog.items || excluded.items, due = COALESCE(backlog.due, excluded.due)",
@@ -61,7 +61,7 @@ class SharedBacklog(Backlog):
         self._database.rows(
             "INSERT INTO backlog VALUES (?, '', '', ?) ON CONFLICT (viewer) DO UPDATE SET due = excluded.due"
             " WHERE backlog.due IS NULL",
-            *(viewer, time.time() + _WAIT_SECONDS),
+            *(viewer, time.time() + self._wait_seconds),
         )
 
     def revision(self, viewer: str) -> str:
@@ -88,7 +88,7 @@ class SharedBacklog(Backlog):
             self._database.rows(
                 "UPDATE backlog SET items = substr(items, ?), revision = ?,"
                 " due = CASE WHEN revision = ? THEN NULL ELSE ? END WHERE viewer = ?",
-                *(length + 1, secrets.token_hex(6), revision, time.time() + _WAIT_SECONDS, viewer),
+                *(length + 1, secrets.token_hex(6), revision, time.time() + self._wait_seconds, viewer),
             )
             if not change.added:
                 self._database.rows(

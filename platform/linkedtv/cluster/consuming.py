@@ -70,7 +70,7 @@ class _Consumer:
 
 
 def _read(messages: list[Msg]) -> dict[str, list[Observation]]:
-    queued = defaultdict(list)
+    queued: defaultdict[str, list[Observation]] = defaultdict(list)
     for message in messages:
         try:
             viewer, observations = MESSAGE.validate_json(message.data)

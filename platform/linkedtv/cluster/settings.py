@@ -31,6 +31,12 @@ class ClusterSettings(Section):
     nats_urls: list[SecretStr] = Field(
         [], description="The nats:// address of each NATS node, so that events go to `linkedtv worker`"
     )
+    profile_seconds: float = Field(
+        3,
+        ge=0,
+        le=86_400,
+        description="With outside stores: how long after a change a profile is stored for analysts",
+    )
 
     @model_validator(mode="after")
     def _fit_together(self) -> Self:

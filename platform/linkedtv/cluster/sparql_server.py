@@ -55,7 +55,7 @@ class SparqlServer:
 
     def update(self, text: str) -> None:
         url = self.address.update or self.address.query
-        _post(self._repeating, url, {"update": text}, "*/*", _ANSWER_SECONDS, auth=self._writer)
+        _post(self._repeating, url, ("update", text), "*/*", _ANSWER_SECONDS, auth=self._writer)
 
     def relay(self, form: Form, media_type: str, seconds: float, most_bytes: int) -> bytes:
         """For somebody else's query, which is sent once and may be refused."""
@@ -84,7 +84,7 @@ class SparqlServer:
     def _ask(self, text: str, media_type: str) -> bytes:
         url = self.address.query
         return _post(
-            self._repeating, url, {"query": text}, media_type, _ANSWER_SECONDS, auth=self._reader
+            self._repeating, url, ("query", text), media_type, _ANSWER_SECONDS, auth=self._reader
         ).content
 
 
@@ -98,12 +98,21 @@ def _session(retries: Retry | int) -> requests.Session:
 
 
 def _post(
-    session: requests.Session, url: str, form: Form, media_type: str, seconds: float, **options: Any
+    session: requests.Session,
+    url: str,
+    request: Form | tuple[str, str],
+    media_type: str,
+    seconds: float,
+    **options: Any,
 ) -> requests.Response:
     headers = {"Accept": media_type, "Accept-Encoding": "identity"}
+    if isinstance(request, tuple):
+        # Percent-encoding a long text for a form would take as long as the store takes to carry it out.
+        headers["Content-Type"] = f"application/sparql-{request[0]}"
+    body = request[1].encode() if isinstance(request, tuple) else request
     try:
         response = session.post(
-            url, form, headers=headers, timeout=(_CONNECT_SECONDS, seconds), allow_redirects=False, **options
+            url, body, headers=headers, timeout=(_CONNECT_SECONDS, seconds), allow_redirects=False, **options
         )
     except requests.ReadTimeout as error:
         raise UnavailableError(f"the store at {url} gave no answer within {seconds:g} s") from error

@@ -4,8 +4,9 @@ import re
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from copy import copy
 from functools import partial
-from typing import TypeVar
+from typing import Self, TypeVar
 from zlib import crc32
 
 from pyoxigraph import RdfFormat, parse
@@ -44,6 +45,7 @@ class OutsideStore(Store):
     def __init__(self, addresses: Sequence[StoreAddress], database: Database) -> None:
         super().__init__()
         self.servers = [SparqlServer(address) for address in addresses]
+        self._shared_from = self.servers[0]
         self._database = database
         self._journal = Journal(database)
         self._interrupted: set[int] = set()
@@ -59,6 +61,11 @@ class OutsideStore(Store):
 
     def select(self, question: Query) -> list[Row]:
         return self._in_parts(self._reader_of(question).select, question)
+
+    def beside(self, graph: Term) -> Self:
+        nearer = copy(self)
+        nearer._shared_from = self._reader_of(f"GRAPH {graph}")
+        return nearer
 
     def select_each(self, question: Query) -> list[Row]:
         return [row for server in self.servers for row in self._in_parts(server.select, question)]
@@ -131,8 +138,8 @@ class OutsideStore(Store):
         found = _VIEWER_GRAPH.search(text)
         return share_of(found[1], len(self.servers)) if found else EVERY_STORE
 
-    def _reader_of(self, question: Query) -> SparqlServer:
-        return self.servers[max(self._owner(question), 0)]
+    def _reader_of(self, text: str) -> SparqlServer:
+        return self._shared_from if (owner := self._owner(text)) == EVERY_STORE else self.servers[owner]
 
     def _in_parts(self, ask: Callable[[str], list[Found]], question: Query) -> list[Found]:
         found = [row for part in question.parts(self.most_values) for row in ask(part)]
@@ -144,7 +151,7 @@ class OutsideStore(Store):
         for update in change.updates:
             updates[self._owner(update)] += update.parts(self.most_values)
         for verb, quads in (("DELETE", change.removed), ("INSERT", change.added)):
-            by_store = defaultdict(list)
+            by_store: defaultdict[int, list[tuple[Term, Triple]]] = defaultdict(list)
             for graph, lines in quads.items():
                 by_store[self._owner(f"GRAPH {graph}")] += [(graph, line) for line in lines]
             for number, own in by_store.items():

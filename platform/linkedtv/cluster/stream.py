@@ -13,7 +13,7 @@ from nats.errors import Error as NatsError
 from nats.js import JetStreamContext, api
 from nats.js.errors import NotFoundError
 from pydantic import TypeAdapter
-from tenacity import retry, retry_if_exception_type, stop_after_delay, wait_fixed
+from tenacity import retry, retry_if_exception_type, wait_fixed
 
 from linkedtv.batches import batches
 from linkedtv.cluster.store import share_of
@@ -39,7 +39,7 @@ _PATIENCE_SECONDS = 20
 _log = logging.getLogger(__name__)
 _patiently = retry(
     retry=retry_if_exception_type(FAULTS),
-    stop=stop_after_delay(_PATIENCE_SECONDS),
+    stop=lambda attempts: (attempts.seconds_since_start or 0) > _PATIENCE_SECONDS,
     wait=wait_fixed(0.25),
     reraise=True,
 )

@@ -33,8 +33,9 @@ class InterestReader:
         self, observations: Term, items: Iterable[str] | None = None, level: Level = "chapters"
     ) -> dict[str, Interest]:
         """By fragment, from one viewer's graph. `items` must name a programme together with its chapters."""
+        store = self._store.beside(observations)
         items = self._observed(observations) if items is None else list(items)
-        fragments = self._store.select(query(f"events/{level}.rq", item=iris(items)))
+        fragments = store.select(query(f"events/{level}.rq", item=iris(items)))
         if not fragments:
             return {}
         spans = [
@@ -42,10 +43,10 @@ class InterestReader:
             for part, item, start, end in fragments
         ]
         rows: list[Row] = []
-        for batch in grouped_batches(spans, self._store.most_values):
+        for batch in grouped_batches(spans, store.most_values):
             # These include chapters that were merged into one of the items.
             terms = {span[1] for span in batch}
-            rows += self._store.select(
+            rows += store.select(
                 query(
                     "events/interest.rq",
                     observations=observations,
@@ -63,9 +64,9 @@ class InterestReader:
             )
             for fragment, value, time, judged, situations in rows
         }
-        if are_deployed(self._store):
-            interests |= self._by_rules(interests, Viewings(self._store, observations, self.table, items))
-        return self._smoothed(interests, fragments) if self.window else interests
+        if are_deployed(store):
+            interests |= _by_rules(store, interests, Viewings(store, observations, self.table, items))
+        return _smoothed(store, interests, fragments) if self.window else interests
 
     def viewings(self, observations: Term) -> Viewings:
         return Viewings(self._store, observations, self.table, self._observed(observations))
@@ -74,35 +75,37 @@ class InterestReader:
         rows = self._store.select(query("events/observed-items.rq", observations=observations))
         return [row[0] for row in rows]
 
-    def _by_rules(self, interests: dict[str, Interest], viewings: Viewings) -> dict[str, Interest]:
-        unjudged = [fragment for fragment, interest in interests.items() if not interest.judged]
-        values = learned_interest(self._store, viewings, unjudged)
-        return {fragment: interests[fragment]._replace(value=value) for fragment, value in values.items()}
 
-    def _smoothed(self, interests: dict[str, Interest], fragments: list[Row]) -> dict[str, Interest]:
-        running_orders = defaultdict(list)
-        for fragment, item, start, _ in sorted(fragments, key=lambda row: float(row[2])):
-            if fragment != item and float(start) >= 0:
-                running_orders[item].append(fragment)
-        windows = {
-            fragment: order[max(place - 1, 0) : place + 2]
-            for order in running_orders.values()
-            for place, fragment in enumerate(order)
-            if fragment in interests
-        }
-        rows = [
-            (
-                iri(fragment),
-                number(own.value),
-                boolean(own.judged),
-                number(interests[near].value if near in interests else 0),
-            )
-            for fragment, window in windows.items()
-            for own in [interests[fragment]]
-            for near in window
-        ]
-        return interests | {
-            fragment: interests[fragment]._replace(value=round(float(mean), 6))
-            for batch in grouped_batches(rows, self._store.most_values)
-            for fragment, mean in self._store.select(query("events/window.rq", fragment=batch))
-        }
+def _by_rules(store: Store, interests: dict[str, Interest], viewings: Viewings) -> dict[str, Interest]:
+    unjudged = [fragment for fragment, interest in interests.items() if not interest.judged]
+    values = learned_interest(store, viewings, unjudged)
+    return {fragment: interests[fragment]._replace(value=value) for fragment, value in values.items()}
+
+
+def _smoothed(store: Store, interests: dict[str, Interest], fragments: list[Row]) -> dict[str, Interest]:
+    running_orders = defaultdict(list)
+    for fragment, item, start, _ in sorted(fragments, key=lambda row: float(row[2])):
+        if fragment != item and float(start) >= 0:
+            running_orders[item].append(fragment)
+    windows = {
+        fragment: order[max(place - 1, 0) : place + 2]
+        for order in running_orders.values()
+        for place, fragment in enumerate(order)
+        if fragment in interests
+    }
+    rows = [
+        (
+            iri(fragment),
+            number(own.value),
+            boolean(own.judged),
+            number(interests[near].value if near in interests else 0),
+        )
+        for fragment, window in windows.items()
+        for own in [interests[fragment]]
+        for near in window
+    ]
+    return interests | {
+        fragment: interests[fragment]._replace(value=round(float(mean), 6))
+        for batch in grouped_batches(rows, store.most_values)
+        for fragment, mean in store.select(query("events/window.rq", fragment=batch))
+    }

@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Iterable
 from threading import RLock
-from typing import Any
+from typing import Any, Self
 
 from linkedtv.graph.queries import Query, query
 from linkedtv.graph.terms import Term, Triple
@@ -84,6 +84,10 @@ class Store(ABC):
     @abstractmethod
     def select(self, question: Query) -> list[Row]:
         """It may read the shared graphs and those of one viewer."""
+
+    def beside(self, graph: Term) -> Self:
+        """This store, for reading the shared graphs from where a viewer's graph is."""
+        return self
 
     def select_each(self, question: Query) -> list[Row]:
         """For a question about all viewers: the rows of each store that they are spread over."""

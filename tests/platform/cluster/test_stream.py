@@ -6,6 +6,7 @@ from threading import Event, Thread
 import pytest
 
 from api_client import ApiClient
+from linkedtv.cluster.health import findings
 from linkedtv.engine import Engine
 from outside_engines import folder_with
 from private_viewer import EVENT_IDS, FREE_TEXT, ITEMS, VIEWER, events, eventually, found_in
@@ -79,3 +80,35 @@ def test_events_stay_in_the_stream_until_they_are_stored(api):
         eventually(lambda: engine.stream.waiting() == 0)
     assert attempts[:2] == [3, 0]
     assert len(api("GET", f"/viewers/{VIEWER}/events")["events"]) == 3
+
+
+@pytest.mark.parametrize("name", ["oxigraph-0", "postgres", "nats"])
+def test_an_outage_is_reported_and_passes_without_a_restart_or_a_loss(api, engines, name, monkeypatch):
+    engine, player, program = api.engine, api.token("player"), engines.programs[name]
+    api("POST", "/events", events()[:2], player, consented=True)
+    program.close()
+    try:
+        with worker(engine):
+            # Give up sooner on what is down.
+            if name == "postgres":
+                monkeypatch.setattr(engine.database._pool, "timeout", 1)
+            if name == "nats":
+                monkeypatch.setattr("linkedtv.cluster.stream._PATIENCE_SECONDS", 1)
+            sent = api.send("POST", "/events", events()[2:], player)
+            read = api.send("GET", f"/viewers/{VIEWER}/profile", token=player)
+            assert (sent.status_code, read.status_code) == {
+                "oxigraph-0": (200, 503),
+                "postgres": (503, 503),
+                "nats": (503, 200),
+            }[name]
+            assert [finding.verdict for finding in findings(engine.folder)].count("fault") == 1
+            monkeypatch.undo()
+            program.start()
+            program.wait_until_ready()
+            eventually(lambda: api.send("POST", "/events", events()[2:], player).status_code == 200)
+            eventually(lambda: len(api.send("GET", f"/viewers/{VIEWER}/events").json.get("events", ())) == 4)
+    finally:
+        if program.process.poll() is not None:
+            program.start()
+    assert api.weights(VIEWER)
+    assert {finding.verdict for finding in findings(engine.folder)} == {"ok"}
