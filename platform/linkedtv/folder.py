@@ -62,6 +62,11 @@ class DataFolder:
         """The address and local token of the running server."""
         return self.path / "server.json"
 
+    @property
+    def pause_file(self) -> Path:
+        """There while a command asks the server to let go of the folder."""
+        return self.path / "pause-wanted.lock"
+
     def create(self) -> None:
         try:
             self.path.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -14,20 +14,22 @@ from linkedtv.graph.store import Change
 from linkedtv.graph.terms import text
 from linkedtv.graph.vocabulary import LTV
 from linkedtv.upkeep.own_store import orphans, require_own_store
+from linkedtv.upkeep.pausing import server_paused
 from linkedtv.upkeep.retention import Retention
 from linkedtv.upkeep.swapping import finish_swap, remove, replacing_parts
 
 
 def rebuild(folder: DataFolder) -> int:
-    """The caller holds the folder's lock. Returns how many statements the new store holds."""
+    """A server pauses meanwhile. Returns how many statements the new store holds."""
     require_own_store(folder)
-    finish_swap(folder)
-    remove(folder.cache)
-    with closing(Engine(folder)) as engine:
-        _derive_anew(engine)
-    with replacing_parts(folder) as incoming:
-        shutil.copy2(folder.format_file, incoming.format_file)
-        return copy_store(folder, incoming)
+    with server_paused(folder):
+        finish_swap(folder)
+        remove(folder.cache)
+        with closing(Engine(folder)) as engine:
+            _derive_anew(engine)
+        with replacing_parts(folder) as incoming:
+            shutil.copy2(folder.format_file, incoming.format_file)
+            return copy_store(folder, incoming)
 
 
 def _derive_anew(engine: Engine) -> None:

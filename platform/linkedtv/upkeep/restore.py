@@ -11,17 +11,18 @@ from linkedtv.folder import DataFolder
 from linkedtv.upkeep.backup import MANIFEST, digest_of
 from linkedtv.upkeep.objections import honour, read_objections
 from linkedtv.upkeep.own_store import require_own_store
+from linkedtv.upkeep.pausing import server_paused
 from linkedtv.upkeep.retention import Retention
 from linkedtv.upkeep.swapping import replacing_parts
 
 
 def restore(folder: DataFolder, backup: Path) -> int:
-    """The caller holds the folder's lock. Returns how many viewers of the backup have since been erased."""
+    """A server pauses meanwhile. Returns how many viewers of the backup have since been erased."""
     require_own_store(folder)
     digests = _read_manifest(backup)
     if backup.resolve().is_relative_to(folder.path.resolve()):
         raise ConflictError(f"{backup} lies within the data folder; restore into another folder")
-    with replacing_parts(folder) as incoming:
+    with server_paused(folder), replacing_parts(folder) as incoming:
         objections = read_objections(folder)
         _copy_checked(backup, digests, incoming.path)
         incoming.knowledge.mkdir(exist_ok=True)

@@ -6,6 +6,7 @@ from pathlib import Path
 from threading import Event, Thread
 
 import pytest
+import requests
 from click.testing import CliRunner
 
 from api_client import DBR, ApiClient
@@ -20,7 +21,7 @@ from linkedtv.graph.vocabulary import GRAPH, LTV
 from linkedtv.upkeep.rebuild import rebuild
 from linkedtv.upkeep.restore import restore
 from linkedtv.upkeep.swapping import finish_swap
-from private_viewer import NAME, PASSWORD, PATH, VIEWER, WORDS, events, found_in, populate
+from private_viewer import NAME, PASSWORD, PATH, VIEWER, WORDS, events, eventually, found_in, populate
 from running import Server, run_linkedtv
 
 
@@ -83,9 +84,6 @@ def test_a_backup_while_serving_holds_whole_batches_with_their_words(folder, tmp
         run_linkedtv(folder.path, "backup", tmp_path / "backup")
         stop.set()
         writer.join()
-        refused = run_linkedtv(folder.path, "restore", tmp_path / "backup", check=False)
-        assert refused.returncode == 1
-        assert "stop it first" in refused.stderr
         assert found_in(tmp_path / "backup", [server.token]) == []
     restore(folder, tmp_path / "backup")
     with opened(folder.path) as api:
@@ -94,6 +92,34 @@ def test_a_backup_while_serving_holds_whole_batches_with_their_words(folder, tmp
         for viewer in written:
             contexts = [event["context"] for event in api("GET", f"/viewers/{viewer}/events")["events"]]
             assert contexts == [{"n": viewer[1:]}] * 5
+
+
+def test_a_server_pauses_for_a_restore_and_then_serves_what_was_restored(folder, tmp_path):
+    statuses, stop = set(), Event()
+
+    def ask(url):
+        while not stop.wait(0.01):
+            statuses.add(requests.get(f"{url}/health").status_code)
+
+    with Server(folder.path) as server:
+        server.http.headers["Authorization"] = (
+            f"Bearer {server.api('POST', '/tokens', {'role': 'admin'})['token']}"
+        )
+        before = server.api("GET", "/viewers")
+        run_linkedtv(folder.path, "backup", tmp_path / "backup")
+        server.api("PUT", "/viewers/later/consent", {"tracking": True})
+        asker = Thread(target=ask, args=[server.url], daemon=True)
+        asker.start()
+        run_linkedtv(folder.path, "restore", tmp_path / "backup")
+        assert server.api("GET", "/viewers") == before
+        stop.set()
+        asker.join()
+        assert statuses == {200, 503}
+
+        # As a command leaves it that is killed.
+        folder.pause_file.touch()
+        eventually(lambda: not folder.pause_file.exists())
+        assert server.api("GET", "/viewers") == before
 
 
 def test_a_backup_overwrites_nothing_and_needs_the_local_token(folder, original, tmp_path):

@@ -1,6 +1,5 @@
 """Serve the application with granian: one worker process, which owns the store, under a supervisor."""
 
-import json
 import multiprocessing
 import multiprocessing.util
 import os
@@ -8,29 +7,27 @@ import socket
 import sys
 import time
 from collections.abc import Callable
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from functools import partial
-from threading import Thread, Timer
+from threading import Thread
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
+from wsgiref.types import WSGIApplication
 
 from granian import Granian
 from granian.constants import Interfaces
 from granian.log import LogLevels
 
 from linkedtv.errors import LinkedTVError, UnavailableError
-from linkedtv.folder import DataFolder, write_privately
+from linkedtv.folder import DataFolder
 
 if TYPE_CHECKING:
-    from flask import Flask
-
     from linkedtv.engine import Engine
 
 Prepare = Callable[["Engine", str], Callable[[], None]]
 """Runs in the worker before the first request, with the server's address. What it returns runs once that answers."""
 
 _THREADS = 16
-_WARM_AFTER_SECONDS = 2
 
 
 def free_address(host: str, port: int) -> tuple[str, int]:
@@ -60,29 +57,22 @@ def serve(folder: DataFolder, host: str, port: int, prepare: Prepare, *, demo: b
     server.serve(target_loader=partial(_start_worker, folder, url, prepare, demo), wrap_loader=False)
 
 
-def _start_worker(folder: DataFolder, url: str, prepare: Prepare, demo: bool) -> "Flask":
-    from linkedtv.engine import Engine
-    from linkedtv.web.app import create_app
+def _start_worker(folder: DataFolder, url: str, prepare: Prepare, demo: bool) -> WSGIApplication:
+    from linkedtv.web.service import Service
 
     Thread(target=_die_with_supervisor, daemon=True).start()
-    opened = ExitStack()
+    service = Service(folder, url, demo)
     # atexit does not run in a forked process.
-    multiprocessing.util.Finalize(None, opened.close, exitpriority=100)
+    multiprocessing.util.Finalize(None, service.close, exitpriority=100)
     try:
-        opened.enter_context(folder.lock())
-        engine = Engine(folder)
-        opened.callback(engine.close)
-        app = create_app(engine, demo=demo)
-        write_privately(folder.server_file, json.dumps({"url": url, "token": engine.tokens.local}).encode())
-        opened.callback(folder.server_file.unlink, missing_ok=True)
-        Thread(target=_once_listening, args=[url, prepare(engine, url)], daemon=True).start()
-        warming = Timer(_WARM_AFTER_SECONDS, _warm_up, [engine])
-        warming.start()
-        opened.callback(warming.join)
-        opened.callback(warming.cancel)
+        service.start(
+            lambda engine: Thread(
+                target=_once_listening, args=[url, prepare(engine, url)], daemon=True
+            ).start()
+        )
     except LinkedTVError as error:
         sys.exit(f"Error: {error}")
-    return app
+    return service
 
 
 def _once_listening(url: str, announce: Callable[[], None]) -> None:
@@ -91,15 +81,6 @@ def _once_listening(url: str, announce: Callable[[], None]) -> None:
         with suppress(OSError), socket.create_connection((address.hostname, address.port)):
             return announce()
         time.sleep(0.05)
-
-
-def _warm_up(engine: "Engine") -> None:
-    """Load the tokenizer and the ontology before an editor waits for them."""
-    from linkedtv.linking.linker import Linker
-
-    engine.concepts.classes()
-    for lang in ("en", "de"):
-        Linker(engine.knowledge).link("Berlin", lang)
 
 
 def _die_with_supervisor() -> None:

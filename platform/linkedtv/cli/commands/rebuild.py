@@ -10,9 +10,11 @@ from linkedtv.upkeep.existing import require_existing
 @click.command("rebuild")
 @click.pass_obj
 def command(session: Session) -> None:
-    """Derive all derived data anew, and rewrite the store without what was deleted. Stop the server first."""
+    """Derive all data anew from its sources, and rewrite the store without what was deleted.
+
+    A server pauses meanwhile.
+    """
     from linkedtv.upkeep.rebuild import rebuild
 
     require_existing(session.folder)
-    session.own_folder()
     tell(f"Rebuilt. The store holds {counted(rebuild(session.folder), 'statement')}.")

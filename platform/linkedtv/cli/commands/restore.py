@@ -12,13 +12,12 @@ from linkedtv.cli.session import Session
 @click.argument("backup", metavar="DIR", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.pass_obj
 def command(session: Session, backup: Path) -> None:
-    """Replace all data by a backup's. Stop the server first.
+    """Replace all data by a backup's. A server pauses meanwhile.
 
     What was erased, withdrawn or revoked in this data folder after the backup stays so.
     """
     from linkedtv.upkeep.restore import restore
 
-    session.own_folder()
     erased = restore(session.folder, backup)
     left_out = f", without {counted(erased, 'erased viewer')}" if erased else ""
     tell(f"Restored {backup} to {session.folder.path}{left_out}.")
