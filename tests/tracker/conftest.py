@@ -1,6 +1,9 @@
-import cv2
 import pytest
 from click.testing import CliRunner
+
+pytest.importorskip("mediapipe", reason="needs the tracker's extra 'camera', which `make extras` installs")
+
+import cv2
 
 from linkedtv.tracker.cli import main
 from linkedtv.tracker.evaluation.trials import at_distance, empty_room, paste
