@@ -74,7 +74,8 @@ def test_train_shows_its_stage(api, watch, monkeypatch):
     assert LocalApi(api.app, api.engine.tokens.local).post("/train")["viewers"] == 0
 
 
-def test_a_command_shows_the_jobs_and_the_backlog_of_a_server(watch):
+def test_a_command_shows_the_jobs_and_the_backlog_of_a_server(watch, monkeypatch):
+    monkeypatch.setattr(progress, "running", list)
     screen = watch()
 
     class Scripted(Api):
