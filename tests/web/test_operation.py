@@ -72,6 +72,7 @@ def test_metrics_count_by_route_and_name_no_viewer(api):
         assert after[name] - before.get(name, 0) == 1
     assert after["request_seconds_count other none 404"] >= 1
     assert (after["items"], after["viewers"]) == (1, 1)
+    assert after["events_stored_total"] - before["events_stored_total"] == 1
     assert after["content_change"] > before["content_change"]
     assert after["process_resident_memory_bytes"] > 0
     assert VIEWER.lower() not in str(after).lower()

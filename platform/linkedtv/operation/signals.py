@@ -10,12 +10,12 @@ _PAUSE_SECONDS = 0.5
 
 
 def wake_for_signals() -> None:
-    """Call it on the main thread, before that waits for a signal's handler to end the wait.
+    """Call it before the main thread waits for a signal's handler to end the wait. On other threads it does nothing.
 
     Python runs handlers on the main thread alone. When the kernel hands the signal to another thread, a main
     thread that waits on a lock stays asleep, and the process goes on as if nothing had been sent.
     """
-    if not hasattr(signal, "pthread_kill"):
+    if threading.current_thread() is not threading.main_thread() or not hasattr(signal, "pthread_kill"):
         return
     heard, told = os.pipe()
     os.set_blocking(told, False)

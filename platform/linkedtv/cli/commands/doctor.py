@@ -19,6 +19,7 @@ _COLOURS = {"ok": "green", "warning": "yellow", "fault": "red"}
 def _checks() -> list[tuple[str, Check]]:
     """Those that need the libraries, each with the subject under which an error that it raises is shown."""
     from linkedtv.cli import folder_checks, machine_checks
+    from linkedtv.cluster import health
 
     return [
         ("Data folder", folder_checks.permissions),
@@ -31,6 +32,7 @@ def _checks() -> list[tuple[str, Check]]:
         ("Open files", machine_checks.open_files),
         ("Proxy", folder_checks.proxy),
         ("Server", folder_checks.server),
+        ("Cluster", health.findings),
     ]
 
 
