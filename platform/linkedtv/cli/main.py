@@ -1,6 +1,5 @@
 """The `linkedtv` command: finds its subcommands, and turns errors into messages."""
 
-import gc
 import pkgutil
 from importlib import import_module
 from pathlib import Path
@@ -11,8 +10,6 @@ import click
 from linkedtv.cli import commands
 from linkedtv.cli.session import Session
 from linkedtv.errors import LinkedTVError
-
-_ALLOCATIONS_PER_COLLECTION = 20_000
 
 
 def _remember_folder(context: click.Context, _: click.Parameter, path: Path | None) -> None:
@@ -69,5 +66,6 @@ class _Commands(click.Group):
 @click.version_option(package_name="linkedtv")
 def main() -> None:
     """Personalization for TV and news that explains itself. Start with `linkedtv demo`."""
-    # At Python's 700, the collector walks the whole index again and again while modules and data are loaded.
-    gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
+    from linkedtv.operation.memory import tune_memory
+
+    tune_memory()
