@@ -7,11 +7,14 @@ ignored, and concepts count only for the Spotlight corpus. Speed is CPU time ove
 import argparse
 import gzip
 import json
+import multiprocessing
 import os
 import tempfile
 import time
 from collections import Counter
-from functools import partial
+from concurrent.futures import ProcessPoolExecutor
+from functools import cache, partial
+from math import nan
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -26,7 +29,6 @@ DATA = Path(__file__).parents[3] / "shared" / "data"
 TARGETS = {"reuters-128": 0.50, "news-100": 0.55, "spotlight": 0.45}
 FIRST_WORDS = 30_000
 TURNS = 10
-PEER = "spaCy, NER alone"
 
 
 def in_capitals(text):
@@ -95,35 +97,44 @@ def words_in(texts):
     return sum(len(text.split()) for text in texts)
 
 
-def words_a_second(jobs):
-    """The jobs take turns, so that a busy machine slows them alike."""
-    seconds = Counter()
-    for turn in range(TURNS):
-        for title, (work, texts) in jobs.items():
-            start = time.process_time()
-            for _ in work(texts[turn * len(texts) // TURNS : (turn + 1) * len(texts) // TURNS]):
-                pass
-            seconds[title] += time.process_time() - start
-    return {title: words_in(texts) / seconds[title] for title, (_, texts) in jobs.items()}
+@cache
+def loaded(pipeline):
+    return spacy.load(pipeline, enable=["ner"])
+
+
+def ner_seconds(pipeline, texts):
+    return cpu_seconds(loaded(pipeline).pipe, texts)
+
+
+def cpu_seconds(work, texts):
+    start = time.process_time()
+    for _ in work(texts):
+        pass
+    return time.process_time() - start
+
+
+def share(texts, turn):
+    return texts[turn * len(texts) // TURNS : (turn + 1) * len(texts) // TURNS]
 
 
 def print_speed(folder, articles, pipeline):
+    """The two take turns, so that a busy machine slows both. Each has a process, and so a heap, of its own."""
     with gzip.open(DATA / "reuters" / "modapte-top10.jsonl.gz", "rt", encoding="utf-8") as file:
         texts = [json.loads(line)["text"] for line in file][:articles]
-    first = texts[: FIRST_WORDS * len(texts) // words_in(texts)]
-    peer = {PEER: (spacy.load(pipeline, enable=["ner"]).pipe, first)} if pipeline else {}
-    rows = []
-    for title, sample in (("first 30,000 words", first), (f"{len(texts):,} articles", texts)):
-        linker = Linker(KnowledgeBase(folder))
-        linker.link("Load U.S. English.", "en")
-        rates = words_a_second({title: (partial(map, partial(linker.link, lang="en")), sample)} | peer)
-        rows.append([title, *rates.values(), *([rates[title] / rates[PEER]] if peer else [])])
-    print(
-        tabulate(
-            rows, ["words a second", "linker", PEER, "times (target 5)"], floatfmt=("", ",.0f", ",.0f", ".1f")
-        )
-    )
-    if not peer:
+    first, rows = texts[: FIRST_WORDS * len(texts) // words_in(texts)], []
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as peer:
+        for title, sample in (("first 30,000 words", first), (f"{len(texts):,} articles", texts)):
+            link = partial(Linker(KnowledgeBase(folder)).link, lang="en")
+            link("Load U.S. English.")
+            ours = theirs = 0
+            for turn in range(TURNS):
+                ours += cpu_seconds(partial(map, link), share(sample, turn))
+                theirs += peer.submit(ner_seconds, pipeline, share(first, turn)).result() if pipeline else nan
+            rate, peer_rate = words_in(sample) / ours, words_in(first) / theirs
+            rows.append([title, rate, peer_rate, rate / peer_rate])
+    headers = ["words a second", "linker", "spaCy, NER alone", "times (target 5)"]
+    print(tabulate(rows, headers, floatfmt=("", ",.0f", ",.0f", ".1f")))
+    if not pipeline:
         print("Name en_core_web_sm with --pipeline to compare.")
 
 

@@ -1,7 +1,9 @@
 """Full names that nothing has matched: other spellings are tried, and then their IRI is guessed."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
+from operator import attrgetter
 
 from linkedtv.knowledge.iris import DBR, GERMAN, entity_id
 from linkedtv.knowledge.names import key_of
@@ -16,16 +18,18 @@ from linkedtv.linking.words import Case, Word
 # Barely enough for a link.
 _GUESS_STRENGTH = 0.1
 _RESPELT_STRENGTH = 1.5
+_FIRST, _LAST = attrgetter("first"), attrgetter("last")
 _UMLAUT = re.compile(r"(?<=[aou])e(?=\S*$)").sub  # in the surname: "Michael" has none
 _INITIAL = re.compile(r" \w\.(?= )").sub
 
 
 def complete_full_names(spots: list[Spot], document: Document, lexicon: Lexicon, guess: bool) -> list[Spot]:
     """The spots, in order, with those inside such a name replaced by one for all of it."""
-    by_word = {at: spot for spot in spots for at in range(spot.first, spot.last + 1)}
-    added = []
+    added, replaced = [], set()
     for shape in find_shapes(document, lexicon):
-        inside = [by_word[at] for at in range(shape.first, shape.last + 1) if at in by_word]
+        inside = spots[
+            bisect_left(spots, shape.first, key=_LAST) : bisect_right(spots, shape.last, key=_FIRST)
+        ]
         if any(_explains(spot, shape) for spot in inside):
             continue
         words = document.words[shape.first : shape.last + 1]
@@ -37,9 +41,10 @@ def complete_full_names(spots: list[Spot], document: Document, lexicon: Lexicon,
         sense = _respelt(name, core, shape.sort, lang, lexicon)
         if sense := sense or (_guessed(name, core, shape.sort, lang, lexicon) if guess else None):
             added.append(Spot(shape.first, shape.last, end, (sense,)))
-            for spot in inside:
-                by_word.pop(spot.first, None)
-    return sorted([*added, *(spot for spot in spots if spot.first in by_word)], key=lambda spot: spot.first)
+            replaced.update(spot.first for spot in inside)
+    return (
+        sorted(added + [spot for spot in spots if spot.first not in replaced], key=_FIRST) if added else spots
+    )
 
 
 def _explains(spot: Spot, shape: Shape) -> bool:

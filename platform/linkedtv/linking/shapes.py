@@ -37,11 +37,15 @@ def _runs(document: Document, lexicon: Lexicon) -> Iterator[range]:
     """Capitalised words in a row, with the small words that a name may hold."""
     words, end = document.words, 0
     for first in document.capitals:
-        if first >= end and _is_part(words[first]):
+        if end <= first < len(words) - 1 and _may_follow(words[first + 1]) and _is_part(words[first]):
             end = first + 1
             while end - first <= MAX_WORDS and (step := _step(words[end - 1], words[end : end + 3], lexicon)):
                 end += step
             yield range(first, end)
+
+
+def _may_follow(word: Word) -> bool:
+    return bool(word.case) or word.form.key in _LOWER_IN_NAMES
 
 
 def _is_part(word: Word) -> bool:
@@ -54,7 +58,7 @@ def _step(last: Word, following: list[Word], lexicon: Lexicon) -> int:
     if not following or last.form.possessive:
         return 0
     word = following[0]
-    if not word.case and word.form.key not in _LOWER_IN_NAMES:
+    if not _may_follow(word):
         return 0
     if is_legal_form(word):
         return 1

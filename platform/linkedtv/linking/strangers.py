@@ -12,6 +12,7 @@ from linkedtv.linking.spotting import Document
 from linkedtv.linking.traits import Sort, Traits
 from linkedtv.linking.words import Case, Gap, Word
 
+_MOST_JOINERS = 2
 _NO_GIVEN_NAMES = TITLES | OFFICES | DIRECTIONS | {"downtown", "greater", "new", "old"}
 
 
@@ -38,14 +39,17 @@ def _unexplained_runs(document: Document, taken: set[int]) -> Iterator[list[Word
     for at in document.capitals:
         if words[at].form.stop or at in taken:
             continue
-        between = (words[other] for other in range(end, at))
-        joined = all(word.gap <= Gap.LINE and word.form.key in ("of", "and", "for") for word in between)
-        if run and not (joined and words[at].gap <= Gap.LINE):
+        joined = at - end <= _MOST_JOINERS and words[at].gap <= Gap.LINE
+        if run and not (joined and all(map(_is_joiner, words[end:at]))):
             yield run
             run = []
         run.append(words[at])
         end = at + 1
     yield run
+
+
+def _is_joiner(word: Word) -> bool:
+    return word.gap <= Gap.LINE and word.form.key in ("of", "and", "for")
 
 
 def _surnames(document: Document, taken: set[int], lexicon: Lexicon) -> Iterator[str]:
