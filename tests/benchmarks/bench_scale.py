@@ -23,6 +23,7 @@ from running import Server
 
 EVENTS_EACH = 100
 LONG_HISTORY = 1000
+THREE_HOURS = 3 * 3600
 
 
 def fill(folder, items, viewers, row):
@@ -36,6 +37,7 @@ def fill(folder, items, viewers, row):
             f"import {items:,} items",
             f"{seconds(lambda: post_all('/items', simulated.items(items), 2000)):.0f} s",
         )
+        server.api("POST", "/items", simulated.programme("long", THREE_HOURS))
         events = simulated.events(items, viewers, EVENTS_EACH)
         took = seconds(lambda: post_all("/events", events, 10_000, consented=True))
         row(f"import {viewers * EVENTS_EACH:,} events, and store {viewers:,} profiles", f"{took:.0f} s")
@@ -68,13 +70,16 @@ def serve(folder, viewers, row):
         time.sleep(6)
         sample = [f"viewer-{number}" for number in range(min(viewers, 200))]
         row("top 10 with reasons, a viewer's first", f"{median_ms(top_ten, sample):.1f} ms")
+        server.api("POST", "/profiles/settle")
         listed = statistics.median(median_ms(top_ten, sample) for _ in range(3))
         row("top 10 with reasons", f"{listed:.1f} ms")
         row(
             f"from an event to the new list, after {LONG_HISTORY:,} events",
             f"{median_ms(react_and_list, range(60)):.1f} ms",
         )
+        server.api("POST", "/profiles/settle")
         time_other_routes(server, send, sample[:20], row)
+        time_editing(server, send, row)
         row("peak memory while serving", f"{peak_megabytes(server):,} MB")
     return listed
 
@@ -89,8 +94,8 @@ def time_other_routes(server, send, sample, row):
         "politics",
     ]
     row(
-        "the first search, which builds the text index",
-        f"{seconds(lambda: send('GET', '/api/v1/search?q=news')):.0f} s",
+        "the first search, which builds the text index if there is none",
+        f"{seconds(lambda: send('GET', '/api/v1/search?q=news')):.1f} s",
     )
     row("a search", f"{median_ms(lambda word: send('GET', f'/api/v1/search?q={word}'), words):.1f} ms")
     for path in ("/profile", "/for-you", "/my-data", "/watch/story-7"):
@@ -102,13 +107,30 @@ def time_other_routes(server, send, sample, row):
             f"the page {path}",
             f"{median_ms(lambda browser, path=path: browser('GET', path), browsers):.0f} ms",
         )
-    for path in ("/editor", "/dashboard", "/ontology"):
-        row(f"the page {path}", f"{median_ms(lambda path: send('GET', path), [path] * 7):.0f} ms")
+    for path in ("/editor", "/dashboard", "/ontology", "/editor/item/long", "/watch/long"):
+        first, *later = (1000 * seconds(lambda path=path: send("GET", path)) for _ in range(8))
+        row(f"the page {path}", f"{statistics.median(later):.0f} ms; the first time {first:,.0f} ms")
+
+
+def time_editing(server, send, row):
+    def publish_and_list(story):
+        send("POST", "/api/v1/items", json.dumps(story | {"id": "flash"}))
+        send("GET", "/api/v1/viewers/viewer-0/recommendations")
+
+    row("from a new item to the next list", f"{median_ms(publish_and_list, simulated.items(7)):.0f} ms")
+    server.api("POST", "/items", simulated.programme("fresh", THREE_HOURS) | {"draft": True})
+    took = seconds(lambda: send("GET", "/editor/item/fresh"))
+    row("the editor, straight after a programme's import", f"{1000 * took:.0f} ms")
+    for item_id in ("flash", "fresh"):
+        server.api("DELETE", f"/items/{item_id}")
 
 
 def time_scoring_query(folder):
     with closing(Engine(DataFolder(folder))) as engine:
         viewer = engine.viewers.get("viewer-0")
+        # The query reads the stored profile, which this brings up to date.
+        engine.profiles.get(viewer)
+        engine.profiles.settle()
         graphs = {"stated": viewer.graphs.stated, "profile": viewer.graphs.profile}
         question = query("recommend/scores.rq", viewer=iri(viewer.iri), now=number(time.time()), **graphs)
         return 1000 * seconds(lambda: engine.store.select(f"{question} LIMIT 10"))

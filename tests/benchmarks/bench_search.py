@@ -108,18 +108,11 @@ def measure_films(folder, viewers):
             row(name, f"{mean:.3f}", f"{mean / floor:.2f}")
 
 
-def stories(count):
-    """The simulated stories, each with 60 words drawn by Zipf's law."""
-    chance = np.random.default_rng(1)
-    for story in simulated.items(count):
-        yield story | {"lang": "en", "text": " ".join(f"w{rank % 50_000}" for rank in chance.zipf(1.1, 60))}
-
-
 def bare_tantivy(count):
     schema = tantivy.SchemaBuilder().add_text_field("title", stored=True).add_text_field("text", stored=True)
     index = tantivy.Index(schema.build())
     with index.writer(num_threads=1) as writer:
-        for story in stories(count):
+        for story in simulated.stories(count):
             writer.add_document(tantivy.Document(title=story["title"], text=story["text"]))
     index.reload()
     searcher = index.searcher()
@@ -143,7 +136,7 @@ def measure_speed(folder, count):
     with Server(folder) as server:
         send = Connection(server.url, server.token)
         if fresh:
-            for batch in batches(stories(count), 2000):
+            for batch in batches(simulated.stories(count), 2000):
                 send("POST", "/api/v1/items", json.dumps(batch))
             send("POST", "/api/v1/events?consented=true", json.dumps(list(simulated.events(count, 1, 100))))
 

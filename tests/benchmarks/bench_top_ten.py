@@ -51,35 +51,37 @@ def time_peers():
     }
 
 
-def time_product(scratch):
-    from contextlib import closing
-
-    from linkedtv.content.model import Item
-    from linkedtv.engine import Engine
-    from linkedtv.events.model import Event
-    from linkedtv.folder import DataFolder
-    from linkedtv.recommend.ranking import top_rows
-    from linkedtv.recommend.training import train
+def load_films(folder):
     from running import run_linkedtv
 
-    run_linkedtv(scratch, "kb", "import", MOVIES / "facts.nt.gz")
-    with closing(Engine(DataFolder(Path(scratch)))) as engine:
-        engine.library.add(
-            [Item(id=row["item"], entities=[{"iri": row["entity"]}]) for row in rows("items.csv")]
-        )
-        events = [
-            Event(
-                viewer=row["viewer"],
-                item=row["item"],
-                action="rate",
-                value=max(-1, (float(row["rating"]) - 3) / 2),
-                time=int(row["time"]),
-            )
-            for row in rows("ratings.csv")
-        ]
-        engine.recorder.record(events, consented=True)
-        train(engine)
-        engine.profiles.settle()
+    items = [{"id": row["item"], "entities": [{"iri": row["entity"]}]} for row in rows("items.csv")]
+    events = [
+        {
+            "viewer": row["viewer"],
+            "item": row["item"],
+            "action": "rate",
+            "value": max(-1, (float(row["rating"]) - 3) / 2),
+            "time": int(row["time"]),
+        }
+        for row in rows("ratings.csv")
+    ]
+    run_linkedtv(folder, "kb", "import", MOVIES / "facts.nt.gz")
+    for records, command in ((items, ["import"]), (events, ["events", "import", "--consented"])):
+        (file := folder / "records.json").write_text(json.dumps(records))
+        run_linkedtv(folder, *command, file)
+    run_linkedtv(folder, "train")
+
+
+def time_product(folder):
+    from contextlib import closing
+
+    from linkedtv.engine import Engine
+    from linkedtv.folder import DataFolder
+    from linkedtv.recommend.ranking import top_rows
+
+    if not folder.exists():
+        load_films(folder)
+    with closing(Engine(DataFolder(folder))) as engine:
         return median_ms(
             lambda viewer: top_rows(engine.profiles.get(viewer), 10, time.time()), engine.viewers.all()
         )
@@ -90,13 +92,16 @@ def main():
 
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--peers", metavar="PYTHON")
+    parser.add_argument(
+        "--keep", type=Path, metavar="DIR", help="keep the data folder here, for the next run"
+    )
     parser.add_argument("--as-peer", action="store_true", help=argparse.SUPPRESS)
     options = parser.parse_args()
     if options.as_peer:
         print(json.dumps(time_peers()))
         return
     with TemporaryDirectory() as scratch:
-        ours = time_product(scratch)
+        ours = time_product(options.keep or Path(scratch) / "films")
     print(f"linkedtv          {ours:.3f} ms")
     if not options.peers:
         print("The peers were not run; see --peers.")

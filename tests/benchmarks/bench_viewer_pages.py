@@ -26,27 +26,12 @@ from linkedtv.recommend.training import train
 from linkedtv.web.app import create_app
 
 TARGET_MS = 100
-SECONDS, CUE_SECONDS, CHAPTER_SECONDS = 3 * 3600, 4, 120
-
-
-def long_programme():
-    names = [name.replace("_", " ") for name in simulated.starter_names()]
-    cues = [
-        {
-            "start": start,
-            "end": start + CUE_SECONDS,
-            "text": f"There is more news about {names[number % len(names)]} today.",
-        }
-        for number, start in enumerate(range(0, SECONDS, CUE_SECONDS))
-    ]
-    chapters = [{"start": start, "title": f"Part {start}"} for start in range(0, SECONDS, CHAPTER_SECONDS)]
-    return Item(id="long", title="Three hours", lang="en", cues=cues, chapters=chapters)
 
 
 def fill(engine, items, events):
     for batch in batches([Item(**item) for item in simulated.items(items)], 5000):
         engine.library.add(batch)
-    engine.library.add([long_programme()])
+    engine.library.add([Item(**simulated.programme("long", 3 * 3600))])
     engine.recorder.record([Event(**event) for event in simulated.events(items, 10, events)], consented=True)
     train(engine)
     engine.profiles.settle()

@@ -8,6 +8,8 @@ from pathlib import Path
 
 from tabulate import tabulate
 
+from server_process import worker_of
+
 SHARED = Path(__file__).parents[3] / "shared" / "data"
 
 
@@ -18,12 +20,16 @@ class Connection:
         self._http = http.client.HTTPConnection(url.removeprefix("http://"))
         self._headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
 
-    def __call__(self, method, path, body=None):
-        self._http.request(method, path, body, self._headers)
+    def __call__(self, method, path, body=None, headers=None):
+        self._http.request(method, path, body, self._headers | (headers or {}))
         response = self._http.getresponse()
         answer = response.read()
-        assert response.status < 300, answer
+        assert response.status < 300, f"{method} {path}: {response.status} {answer[:300]}"
         return answer
+
+    def close(self):
+        """The next request connects anew."""
+        self._http.close()
 
 
 def seconds(job):
@@ -36,12 +42,15 @@ def median_ms(job, inputs):
     return 1000 * statistics.median(seconds(lambda value=value: job(value)) for value in inputs)
 
 
+def megabytes(process_id, field="VmRSS"):
+    """A process's resident memory, or with `VmHWM` its peak. Linux only."""
+    lines = Path(f"/proc/{process_id}/status").read_text().splitlines()
+    return next(int(line.split()[1]) for line in lines if line.startswith(field)) // 1024
+
+
 def peak_megabytes(server):
-    """The peak resident memory of the process that owns the store. Linux only."""
-    pid = server.process.pid
-    workers = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
-    lines = (line for worker in workers for line in Path(f"/proc/{worker}/status").read_text().splitlines())
-    return max(int(line.split()[1]) for line in lines if line.startswith("VmHWM")) // 1024
+    """Of the process that owns the store."""
+    return megabytes(worker_of(server), "VmHWM")
 
 
 @contextmanager

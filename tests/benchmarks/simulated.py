@@ -2,6 +2,7 @@
 
 import csv
 from datetime import UTC, datetime, timedelta
+from functools import cache
 from importlib.resources import files
 
 import numpy as np
@@ -9,8 +10,10 @@ import numpy as np
 DBR = "http://dbpedia.org/resource/"
 START = datetime(2025, 1, 1, tzinfo=UTC)
 THEMES = 200
+CUE_SECONDS, CHAPTER_SECONDS = 4, 120
 
 
+@cache
 def starter_names():
     names = []
     for path in sorted(files("linkedtv.knowledge").joinpath("starter").iterdir(), key=lambda path: path.name):
@@ -36,6 +39,37 @@ def items(count, seed=0):
                 for name in [*sorted(picked), f"Local_subject_{chance.integers(count // 2 + 1)}"]
             ],
         }
+
+
+def stories(count, seed=0):
+    """The items, each with 60 words drawn by Zipf's law."""
+    chance = np.random.default_rng(seed + 1)
+    for story in items(count, seed):
+        yield story | {"lang": "en", "text": " ".join(f"w{rank % 50_000}" for rank in chance.zipf(1.1, 60))}
+
+
+def sentences(count, seed=0):
+    """Each names an entity, for the linker to find."""
+    names = np.random.default_rng(seed).choice(starter_names(), count)
+    return [f"There is more news about {name.replace('_', ' ')} today." for name in names]
+
+
+def programme(item_id, seconds, seed=0):
+    """Three hours have 2,700 cues and 90 chapters."""
+    starts = range(0, seconds, CUE_SECONDS)
+    return {
+        "id": item_id,
+        "title": f"The news in {seconds // 60} minutes",
+        "lang": "en",
+        "cues": [
+            {"start": start, "end": start + CUE_SECONDS, "text": line}
+            for start, line in zip(starts, sentences(len(starts), seed), strict=True)
+        ],
+        "chapters": [
+            {"id": f"{item_id}-{number}", "start": start, "title": f"Part {number}"}
+            for number, start in enumerate(range(0, seconds, CHAPTER_SECONDS))
+        ],
+    }
 
 
 def events(item_count, viewers, each, seed=0, prefix="viewer"):
