@@ -25,7 +25,8 @@ _INITIAL = re.compile(r" \w\.(?= )").sub
 
 def complete_full_names(spots: list[Spot], document: Document, lexicon: Lexicon, guess: bool) -> list[Spot]:
     """The spots, in order, with those inside such a name replaced by one for all of it."""
-    added, replaced = [], set()
+    added: list[Spot] = []
+    replaced: set[int] = set()
     for shape in find_shapes(document, lexicon):
         inside = spots[
             bisect_left(spots, shape.first, key=_LAST) : bisect_right(spots, shape.last, key=_FIRST)
