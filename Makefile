@@ -14,6 +14,7 @@ test: .venv/dev
 lint: extras
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports --no-cache
 	$(BIN)/mypy
 
 bench: extras

@@ -95,7 +95,7 @@ class Engine:
         self.viewers = Viewers(database, self.names)
         self.tokens = Tokens(database)
         self.backlog: Backlog = (
-            SharedBacklog(self.outside, database, self._cluster.profile_seconds)
+            SharedBacklog(self.outside, database, self._cluster.profile_seconds, self.follow_audience)
             if self.outside
             else OwnBacklog(store)
         )
@@ -116,7 +116,7 @@ class Engine:
             every(1, self.store.sync_sources)
         if self.outside:
             every(0.25, self.follow)
-            every(2, self._follow_audience)
+            every(2, self.follow_audience)
             every(2, self.outside.finish_interrupted)
         if not self.stream:
             self.store_profiles_in_background()
@@ -130,6 +130,11 @@ class Engine:
         if self.outside and self.outside.has_news():
             with self.library.editing:
                 pass
+
+    def follow_audience(self) -> None:
+        """The same, and then a model that another process has trained."""
+        self.follow()
+        self.snapshots.follow_audience()
 
     @property
     def knowledge(self) -> KnowledgeBase:
@@ -236,10 +241,6 @@ class Engine:
         else:
             self.inference.reset(knowledge)
             self.__dict__.pop("linker", None)
-
-    def _follow_audience(self) -> None:
-        self.follow()
-        self.snapshots.follow_audience()
 
     def _published_iri(self, item_id: str) -> str | None:
         if item_id not in self.snapshots.current.index.row_of_id:

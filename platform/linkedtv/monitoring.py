@@ -46,6 +46,12 @@ class Monitor:
             "The last change of content that the index reflects",
             lambda: engine.snapshots.current.index.change,
         )
+        if engine.stream:
+            self.gauge("stream_messages", "Messages that no worker has stored yet", engine.stream.waiting)
+        if outside := engine.outside:
+            self.gauge(
+                "unfinished_stores", "Stores with a change under way", lambda: len(outside.unfinished())
+            )
         self.gauge("jobs", "Long jobs under way", lambda: len(running()))
         self.gauge("sparql_workers", "SPARQL worker processes", lambda: len(_sparql_worker_sizes()))
         self.gauge("sparql_worker_bytes", "Their resident memory", lambda: sum(_sparql_worker_sizes()))

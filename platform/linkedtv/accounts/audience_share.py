@@ -41,6 +41,7 @@ class AudienceShare:
             with engine.store.writing:
                 if not (owed := self._owed):
                     return
+            engine.follow_audience()
             if engine.snapshots.current.training:
                 self._refit()
             with engine.store.writing:

@@ -67,6 +67,10 @@ class Viewers:
     def all(self) -> list[Viewer]:
         return self._select("ORDER BY id")
 
+    def sample(self, most: int) -> list[Viewer]:
+        """By id, as `all`. The keys are random, so the first ones are a fair sample."""
+        return sorted(self._select("ORDER BY key LIMIT ?", most), key=lambda viewer: viewer.id)
+
     def set_consent(self, viewer_ids: Iterable[str], answers: Mapping[str, bool], recorded_by: str) -> None:
         """Record the answers given, with their time, and create those viewers who are new."""
         with self._database.transaction():
@@ -102,7 +106,7 @@ class Viewers:
             self.tombstones.lift(viewer_id, "withdrawn")
         self._by_id.pop(viewer_id, None)
 
-    def _select(self, clause: str, *values: str) -> list[Viewer]:
+    def _select(self, clause: str, *values: object) -> list[Viewer]:
         return [
             Viewer(key, viewer_id, self._names.viewer(key), Consent(*map(bool, answers)))
             for key, viewer_id, *answers in self._database.rows(f"{_SELECT} {clause}", *values)

@@ -2,7 +2,7 @@
 
 import secrets
 import time
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING
 
 from linkedtv.accounts.database import Database
@@ -20,7 +20,10 @@ _CLAIMED_AT_ONCE = 50
 class SharedBacklog(Backlog):
     """A viewer is noted before their change is made, under the lock of their store, so a crash loses no note."""
 
-    def __init__(self, store: "OutsideStore", database: Database, wait_seconds: float) -> None:
+    def __init__(
+        self, store: "OutsideStore", database: Database, wait_seconds: float, catch_up: Callable[[], None]
+    ) -> None:
+        self._catch_up = catch_up
         self._wait_seconds = wait_seconds
         self._store = store
         self._database = database
@@ -46,7 +49,6 @@ class SharedBacklog(Backlog):
                 self.note({viewer: set() for viewer in touched})
 
     def note(self, touched: Mapping[str, set[str]]) -> None:
-        self.last_change = time.monotonic()
         revision, due = secrets.token_hex(6), time.time() + self._wait_seconds
         self._database.run_many(
             "INSERT INTO backlog VALUES (?, ?, ?, ?) ON CONFLICT (viewer) DO UPDATE SET revision = excluded.revision,"
@@ -105,6 +107,8 @@ class SharedBacklog(Backlog):
         claim = "UPDATE backlog SET due = ? WHERE viewer = ? AND due = ? RETURNING 1"
         oldest = "SELECT viewer, due FROM backlog WHERE due <= ? ORDER BY due LIMIT ?"
         while rows := self._database.rows(oldest, time.time(), _CLAIMED_AT_ONCE):
+            # They may be due because of a new audience model.
+            self._catch_up()
             for viewer, due in rows:
                 if self._database.rows(claim, time.time() + _CLAIM_SECONDS, viewer, due):
                     yield viewer

@@ -90,5 +90,5 @@ def _copy_graphs(source: EmbeddedStore, target: OutsideStore, database: Database
                 triples = serialize((quad.triple for quad in quads), format=RdfFormat.N_TRIPLES)
                 target.apply(Change().add(iri(graph.value), lines_of(triples or b"")))
         stale = [row[0] for row in source.select(query("profiles/stale-viewers.rq"))]
-        SharedBacklog(target, database, 0).note({viewer: {EVERYTHING} for viewer in stale})
+        SharedBacklog(target, database, 0, lambda: None).note({viewer: {EVERYTHING} for viewer in stale})
         target.apply(Change().forget(GRAPH.system, iris(stale)))

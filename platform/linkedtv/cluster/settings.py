@@ -20,6 +20,11 @@ class StoreAddress(BaseModel):
     password: SecretStr = SecretStr("")
     auth: Literal["basic", "digest"] = "basic"
 
+    @model_validator(mode="before")
+    @classmethod
+    def _from_address(cls, given: object) -> object:
+        return {"query": given} if isinstance(given, str) else given
+
 
 class ClusterSettings(Section):
     stores: list[StoreAddress] = Field(

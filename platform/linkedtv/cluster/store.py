@@ -104,8 +104,11 @@ class OutsideStore(Store):
         for part in batches(triples, 10 * _MOST_TRIPLES):
             self.apply(Change().add(graph, part))
 
+    def unfinished(self) -> list[int]:
+        return self._journal.stores()
+
     def finish_interrupted(self) -> None:
-        for number in self._journal.stores():
+        for number in self.unfinished():
             with self._locks[number]:
                 pass
 

@@ -187,6 +187,5 @@ class Stream:
             while sequence := (await context.get_last_msg(self.name, subject)).seq:
                 await context.delete_msg(self.name, sequence)
 
-    @_patiently
     async def _waiting(self) -> int:
         return (await (await self.jetstream()).stream_info(self.name)).state.messages

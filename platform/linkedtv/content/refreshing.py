@@ -10,13 +10,14 @@ from linkedtv.graph.store import Change, Store
 from linkedtv.graph.terms import Term, iris
 from linkedtv.graph.vocabulary import GRAPH
 from linkedtv.knowledge.inference import Inference
+from linkedtv.operation.progress import tracked
 
 
 def refresh_facts(store: Store, library: Library, inference: Inference) -> None:
     _follow_redirects(store, library, inference)
     store.empty(GRAPH.facts)
     store.empty(GRAPH.inferred)
-    for entities in batches(_entities_in(store, GRAPH.content), 5000):
+    for entities in batches(tracked("Typing entities", _entities_in(store, GRAPH.content)), 5000):
         store.apply(inference.publish(set(entities), Change()))
 
 

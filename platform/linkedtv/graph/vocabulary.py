@@ -45,4 +45,3 @@ PREFIXES = {
 
 PUBLIC_GRAPHS = (GRAPH.ontology, GRAPH.mappings, GRAPH.content, GRAPH.facts, GRAPH.inferred)
 EDITORIAL_GRAPHS = (GRAPH.drafts, GRAPH.curation)
-INTERNAL_GRAPHS = (GRAPH.audience, GRAPH.system)

@@ -96,11 +96,12 @@ class ProfileKeeper:
             if stopping.is_set():
                 return
 
-    def settle(self) -> None:
-        """Return once the stored profiles reflect all changes so far."""
+    def settle(self, among: set[str] | None = None) -> None:
+        """Return once the stored profiles, or those of some viewers' IRIs, reflect all changes so far."""
+        waiting = [viewer for viewer in self._backlog.waiting() if among is None or viewer in among]
         # One thread learns while another waits for the store, which lets go of the GIL.
         with ThreadPoolExecutor(_SETTLING_THREADS) as pool:
-            list(pool.map(self.settle_one, self._backlog.waiting()))
+            list(pool.map(self.settle_one, waiting))
 
     def settle_one(self, viewer_iri: str) -> None:
         with self.lock_of(viewer_iri):

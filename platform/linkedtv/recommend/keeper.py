@@ -25,6 +25,7 @@ class SnapshotKeeper:
         self._changes = changes
         self._path = path
         self._lock = RLock()
+        self._following = RLock()
         self._saved = load_snapshot(path)
         self.current = self._saved or Snapshot()
         if self._saved is None or self.current.index.change > changes.last:
@@ -41,8 +42,9 @@ class SnapshotKeeper:
         self.follow_audience()
 
     def follow_audience(self) -> None:
-        if self._training() not in (self.current.training, _HALF_WRITTEN):
-            self.reload_audience()
+        with self._following:
+            if self._training() not in (self.current.training, _HALF_WRITTEN):
+                self.reload_audience()
 
     def catch_up(self) -> None:
         with self._lock:
@@ -65,8 +67,8 @@ class SnapshotKeeper:
         self._store.empty(GRAPH.audience)
         for triples in batches(audience_triples(trained.audience, trained.index), 200_000):
             self._store.bulk_add(GRAPH.audience, triples)
-        self._store.apply(write_mark(Change(), LTV.training, text(trained.training)), sync=True)
-        with self._lock:
+        with self._following, self._lock:
+            self._store.apply(write_mark(Change(), LTV.training, text(trained.training)), sync=True)
             self.current = trained.with_index(self.current.index)
         self.save()
 

@@ -1,8 +1,9 @@
-"""Refit the audience model from the stored interests of all viewers who agree to tracking."""
+"""Refit the audience model from the stored interests of viewers who agree to tracking."""
 
 from dataclasses import dataclass
 
 import numpy as np
+from pydantic import Field
 
 from linkedtv.engine import Engine
 from linkedtv.graph.store import Change
@@ -10,6 +11,15 @@ from linkedtv.operation.progress import job, tracked
 from linkedtv.profiles.as_triples import read_interests
 from linkedtv.profiles.learning import history_of
 from linkedtv.recommend.audience_fitting import fit_audience
+from linkedtv.settings import Section
+
+
+class TrainingSettings(Section):
+    training_viewers: int = Field(
+        200_000,
+        ge=1,
+        description="With more viewers, the audience model is fitted on a random sample of this size",
+    )
 
 
 @dataclass(frozen=True)
@@ -23,8 +33,10 @@ class TrainingCounts:
 
 def train(engine: Engine) -> TrainingCounts:
     with engine.training:
-        engine.profiles.settle()
-        snapshot, viewers = engine.snapshots.current, engine.viewers.all()
+        # The profiles of viewers outside the sample follow the model at their next read.
+        viewers = engine.viewers.sample(TrainingSettings.load(engine.folder).training_viewers)
+        engine.profiles.settle({viewer.iri for viewer in viewers})
+        snapshot = engine.snapshots.current
         histories = [
             history_of(read_interests(engine.store, viewer), snapshot.index)
             for viewer in tracked("Reading interests", viewers)

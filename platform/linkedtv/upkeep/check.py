@@ -7,6 +7,7 @@ from itertools import chain, islice
 
 from linkedtv.engine import Engine
 from linkedtv.graph.queries import query
+from linkedtv.operation.progress import tracked
 from linkedtv.upkeep.own_store import orphans, own_database, own_store
 
 MOST_DEFECTS = 1000
@@ -42,7 +43,7 @@ def violation_queries() -> list[str]:
 
 
 def _violations(engine: Engine) -> Iterator[Defect]:
-    for name in violation_queries():
+    for name in tracked("Running checks", violation_queries()):
         for subject, cause in engine.store.select(query(f"checks/{name}")):
             yield Defect(name, subject, cause)
 

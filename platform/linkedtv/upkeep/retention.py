@@ -1,7 +1,6 @@
 """Let observations expire, counted from their receipt."""
 
 from datetime import UTC, datetime, timedelta
-from threading import Lock
 
 from pydantic import Field
 
@@ -33,9 +32,7 @@ class Retention:
         self._kept = timedelta(days=RetentionSettings.load(engine.folder).retention_days)
         # A sweep reads every viewer's data, so it also takes what would be due soon.
         self._early = min(timedelta(days=1), self._kept / 100)
-        self._lock = Lock()
-        mark = read_mark(engine.store, LTV.oldestReceipt)
-        self._oldest = datetime.fromisoformat(mark) if mark else None
+        self._lock = engine.database.lock("retention")
         self.expire()
         engine.background.every(5, self.expire)
 
@@ -43,7 +40,8 @@ class Retention:
         now = now or datetime.now(UTC)
         with self._lock:
             expire_searches(self._engine, now - self._kept)
-            if self._oldest is None or self._oldest < now - self._kept:
+            oldest = read_mark(self._engine.store, LTV.oldestReceipt)
+            if not oldest or datetime.fromisoformat(oldest) < now - self._kept:
                 self._sweep(now - self._kept + self._early)
 
     def _sweep(self, cutoff: datetime) -> None:
@@ -58,7 +56,6 @@ class Retention:
                     if engine.background.stopping.is_set():
                         return
         engine.store.apply(write_mark(Change(), LTV.oldestReceipt, moment(oldest)))
-        self._oldest = oldest
 
     def _expire_some(self, viewer: Viewer, cutoff: datetime) -> bool:
         engine = self._engine

@@ -1,12 +1,13 @@
 """The loopback cluster, as its command starts it, loses a NATS node and a worker under load."""
 
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, suppress
 from itertools import count
 
 from linkedtv.batches import batches
 from linkedtv.cluster.opening import open_database, open_stream
 from linkedtv.cluster.settings import ClusterSettings
+from linkedtv.errors import UnavailableError
 from linkedtv.folder import DataFolder
 from outside_engines import require
 from private_viewer import eventually
@@ -19,6 +20,12 @@ VIEWERS = [f"viewer-{number}" for number in range(24)]
 
 async def leader_of(stream):
     return (await (await stream.jetstream()).stream_info(stream.name)).cluster.leader
+
+
+def is_drained(stream):
+    # The nodes may be electing a leader.
+    with suppress(UnavailableError):
+        return stream.waiting() == 0
 
 
 def test_no_acknowledged_event_is_lost_or_counted_twice(engines, api):
@@ -46,7 +53,7 @@ def test_no_acknowledged_event_is_lost_or_counted_twice(engines, api):
 
             with ThreadPoolExecutor(4) as pool:
                 list(pool.map(send, VIEWERS))
-            eventually(lambda: stream.waiting() == 0)
+            eventually(lambda: is_drained(stream))
             eventually(lambda: not database.rows("SELECT 1 FROM backlog WHERE due IS NOT NULL"))
 
         api("POST", "/items", ITEMS)

@@ -201,10 +201,15 @@ def test_a_restore_undoes_no_deletion_withdrawal_or_revocation(folder, original)
 )
 def test_a_spoilt_backup_changes_nothing(folder, original, tmp_path, spoil, cause):
     spoil(shutil.copytree(original / "backup", tmp_path / "spoilt"))
-    before = {path: path.read_bytes() for path in folder.path.rglob("*") if path.is_file()}
+
+    def contents():
+        files = (path for path in folder.path.rglob("*") if path.is_file())
+        return {path: path.read_bytes() for path in files if not path.name.endswith("lock")}
+
+    before = contents()
     with pytest.raises(InputError, match=cause):
         restore(folder, tmp_path / "spoilt")
-    assert {path: path.read_bytes() for path in folder.path.rglob("*") if path.is_file()} == before
+    assert contents() == before
 
 
 def test_a_restore_mends_a_ruined_store_and_spares_other_files(folder, original):

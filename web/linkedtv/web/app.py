@@ -1,7 +1,6 @@
 """The Flask application around an engine."""
 
 import logging
-import multiprocessing
 import pkgutil
 from collections.abc import Iterable, Iterator
 from importlib import import_module
@@ -18,7 +17,6 @@ from linkedtv.engine import Engine
 from linkedtv.errors import LinkedTVError
 from linkedtv.operation.logs import configure_logs
 from linkedtv.operation.settings_check import require_sound_settings
-from linkedtv.operation.signals import wake_for_signals
 from linkedtv.operation.traffic import ProxySettings
 from linkedtv.web import api, faults, pages
 from linkedtv.web.proxy import behind_proxies
@@ -61,9 +59,6 @@ def create_app(engine: Engine, *, with_pages: bool = True, demo: bool = False) -
     app = _App(RequestLog(configure_logs(engine.folder), with_pages), ProxySettings.load(engine.folder))
     for warning in warnings if with_pages else ():
         _log.warning("%s", warning)
-    if multiprocessing.parent_process():
-        # This is the server's worker, whose main thread is about to wait for SIGTERM.
-        wake_for_signals()
     app.extensions["linkedtv"] = engine
     app.config.update(MAX_CONTENT_LENGTH=MEGABYTE, DEMO=demo)
     # Item ids are often web addresses.

@@ -20,6 +20,7 @@ from granian.log import LogLevels
 
 from linkedtv.errors import LinkedTVError, UnavailableError
 from linkedtv.folder import DataFolder
+from linkedtv.operation.signals import wake_for_signals
 
 if TYPE_CHECKING:
     from linkedtv.engine import Engine
@@ -61,6 +62,7 @@ def _start_worker(folder: DataFolder, url: str, prepare: Prepare, demo: bool) ->
     from linkedtv.web.service import Service
 
     Thread(target=_die_with_supervisor, daemon=True).start()
+    wake_for_signals()
     service = Service(folder, url, demo)
     # atexit does not run in a forked process.
     multiprocessing.util.Finalize(None, service.close, exitpriority=100)

@@ -13,6 +13,7 @@ from werkzeug import Response
 
 from linkedtv.engine import Engine
 from linkedtv.folder import DataFolder, write_privately
+from linkedtv.operation.settings_check import require_sound_settings
 from linkedtv.upkeep.pausing import is_pause_wanted
 from linkedtv.upkeep.swapping import finish_swap
 from linkedtv.web.app import create_app
@@ -54,6 +55,7 @@ class Service:
         folder, opened = self._folder, self._opened
         opened.enter_context(folder.lock())
         finish_swap(folder)
+        require_sound_settings(folder)
         engine = Engine(folder)
         opened.callback(engine.close)
         app = create_app(engine, demo=self._demo)

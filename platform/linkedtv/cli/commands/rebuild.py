@@ -3,7 +3,9 @@
 import click
 
 from linkedtv.cli.output import counted, tell
+from linkedtv.cli.progress import progress_shown
 from linkedtv.cli.session import Session
+from linkedtv.operation.progress import job
 from linkedtv.upkeep.existing import require_existing
 
 
@@ -17,4 +19,6 @@ def command(session: Session) -> None:
     from linkedtv.upkeep.rebuild import rebuild
 
     require_existing(session.folder)
-    tell(f"Rebuilt. The store holds {counted(rebuild(session.folder), 'statement')}.")
+    with progress_shown(), job("Rebuilding"):
+        size = rebuild(session.folder)
+    tell(f"Rebuilt. The store holds {counted(size, 'statement')}.")

@@ -5,7 +5,9 @@ from pathlib import Path
 import click
 
 from linkedtv.cli.output import counted, tell
+from linkedtv.cli.progress import progress_shown
 from linkedtv.cli.session import Session
+from linkedtv.operation.progress import job
 
 
 @click.command("restore")
@@ -18,6 +20,7 @@ def command(session: Session, backup: Path) -> None:
     """
     from linkedtv.upkeep.restore import restore
 
-    erased = restore(session.folder, backup)
+    with progress_shown(), job("Restoring"):
+        erased = restore(session.folder, backup)
     left_out = f", without {counted(erased, 'erased viewer')}" if erased else ""
     tell(f"Restored {backup} to {session.folder.path}{left_out}.")

@@ -10,7 +10,7 @@ from linkedtv.tracker.scene import Floats, Frame, Hand, Picture
 from linkedtv.tracker.vision.faces import FACE_METRES, Face
 from linkedtv.tracker.vision.networks import Detector, Network, Region, slope
 
-WRIST, THUMB_JOINT, THUMB_TIP, INDEX_KNUCKLE, MIDDLE_KNUCKLE, LITTLE_KNUCKLE = 0, 3, 4, 5, 9, 17
+WRIST, THUMB_TIP, INDEX_KNUCKLE, MIDDLE_KNUCKLE, LITTLE_KNUCKLE = 0, 4, 5, 9, 17
 MIDDLE_JOINTS, TIPS = [6, 10, 14, 18], [8, 12, 16, 20]
 MOST_LEAN = math.radians(45)
 LOOK_SECONDS = 0.25
