@@ -1,7 +1,7 @@
 """Mixed load on a real server for ten minutes: does its memory stay level, and does anything fail?
 
-Each kind of work has a thread and a steady rate. New items and viewers replace old ones, so that the data
-stays the same size and any growth is a leak. Linux only.
+Each kind of work has a thread and a steady rate. New items and viewers replace old ones, so that only the
+events add to the data. Linux only.
 """
 
 import argparse

@@ -23,6 +23,10 @@ def accounts(site):
     first, second = site.get("List tokens", "/tokens")["tokens"][:2]
     site.api("Revoke a token", "DELETE", f"/tokens/{first['id']}")
     site.command("Revoke a token", "token revoke", "--", second["id"])
+    site.command("The doctor", "doctor")
+    site.get("The progress of jobs", "/jobs")
+    for _ in TURNS:
+        site.request("Metrics", "API", "GET", "/metrics")
     site.get("The OpenAPI file", "/openapi.json")
     for _ in TURNS:
         site.request("Health", "API", "GET", "/health")
