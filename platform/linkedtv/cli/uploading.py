@@ -9,6 +9,8 @@ from typing import Any
 from pydantic import BaseModel
 
 from linkedtv.cli.api import Api
+from linkedtv.cli.progress import progress_shown
+from linkedtv.operation.progress import job
 
 Placed = tuple[str, BaseModel]
 """A record, after the place where it was read."""
@@ -56,10 +58,8 @@ def upload_groups(
 def _check_and_store(
     api: Api, path: str, batches: Iterable[tuple[list[str], bytes, dict[str, Any]]]
 ) -> Counter[str]:
-    from tqdm import tqdm
-
     totals: Counter[str] = Counter()
-    with TemporaryFile() as checked:
+    with TemporaryFile() as checked, progress_shown():
         waiting = []
         for places, body, params in batches:
             api.post(path, body, places, dry_run=True, **params)
@@ -67,8 +67,8 @@ def _check_and_store(
             waiting.append((len(places), params))
         checked.seek(0)
         total = sum(count for count, _ in waiting)
-        with tqdm(total=total, unit=f" {path.strip('/')}", disable=None, leave=False) as progress:
+        with job(f"Storing {path.strip('/')}", total) as storing:
             for (count, params), body in zip(waiting, checked, strict=True):
                 totals.update(api.post(path, body, **params))
-                progress.update(count)
+                storing.done += count
     return totals

@@ -14,6 +14,7 @@ from linkedtv.evaluation import metrics
 from linkedtv.evaluation.results import Evaluation, StrategyResult
 from linkedtv.evaluation.splitting import Split, Trial, trials_of
 from linkedtv.evaluation.strategies import MOST_FREQUENT, POPULAR, STRATEGIES, predictions
+from linkedtv.operation.progress import job, tracked
 from linkedtv.profiles.learning import history_of, learn
 from linkedtv.profiles.profile import Profile
 from linkedtv.recommend.audience_fitting import fit_audience
@@ -67,8 +68,9 @@ def evaluate(engine: Engine, plan: Plan) -> Evaluation:
         trials = trials_of(engine, index, plan.split, plan.held_out)
         tested = _sample(trials, plan)
         histories = [history_of(trial.earlier, index) for trial in trials if trial.earlier]
-        replay = _Replay(index, histories, plan.top)
-        for trial in tested:
+        with job("Fitting the audience model"):
+            replay = _Replay(index, histories, plan.top)
+        for trial in tracked("Testing viewers", tested):
             replay.test(trial)
     return Evaluation(
         plan.split,

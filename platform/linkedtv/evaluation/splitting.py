@@ -7,6 +7,7 @@ from typing import Literal
 from linkedtv.engine import Engine
 from linkedtv.events.interest import Interest
 from linkedtv.graph.names import digest
+from linkedtv.operation.progress import tracked
 from linkedtv.profiles.stated import Stated
 from linkedtv.recommend.index import Index
 
@@ -25,7 +26,7 @@ class Trial:
 
 def trials_of(engine: Engine, index: Index, split: Split, held_out: float) -> list[Trial]:
     viewers = [viewer for viewer in engine.viewers.all() if viewer.consent.tracking]
-    sources = [engine.profiles.sources(viewer) for viewer in viewers]
+    sources = [engine.profiles.sources(viewer) for viewer in tracked("Reading histories", viewers)]
     histories = [
         _in_order(viewer.id, source.interests, index) for viewer, source in zip(viewers, sources, strict=True)
     ]

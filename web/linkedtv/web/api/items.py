@@ -13,6 +13,7 @@ from linkedtv.content.model import Item
 from linkedtv.content.revisions import first_stranger
 from linkedtv.engine import Engine
 from linkedtv.errors import ConflictError, NotFoundError
+from linkedtv.operation.progress import tracked
 from linkedtv.records import Record
 from linkedtv.web.callers import ANYONE, EDITORS, STAFF
 from linkedtv.web.routes import MEGABYTE, route
@@ -86,4 +87,5 @@ def remove_item(engine: Engine, item_id: str) -> None:
 @route("POST", "/relink", EDITORS)
 def relink_items(engine: Engine) -> Relinked:
     """Link all stored text again with today's knowledge. Editors' decisions stand."""
-    return Relinked(sum(engine.library.relink(ids) for ids in batches(engine.library.ids(), 500)))
+    waiting = batches(tracked("Linking items", engine.library.ids()), 500)
+    return Relinked(sum(map(engine.library.relink, waiting)))
