@@ -4,7 +4,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from linkedtv.profiles.fitting import focus_of
-from linkedtv.recommend.model import Audience, Catalogue, History
+from linkedtv.snapshots.model import Audience, Catalogue, History
 
 NOTHING = np.empty(0, dtype=np.intp)
 DAY = 86_400

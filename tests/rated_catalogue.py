@@ -11,10 +11,10 @@ from linkedtv.events.interest import Interest
 from linkedtv.profiles.learning import history_of, learn
 from linkedtv.profiles.stated import Stated
 from linkedtv.recommend.audience_fitting import fit_audience
-from linkedtv.recommend.audience_graph import rounded
-from linkedtv.recommend.cards import Card
-from linkedtv.recommend.index import Index
-from linkedtv.recommend.snapshot import Snapshot
+from linkedtv.snapshots.audience_graph import rounded
+from linkedtv.snapshots.cards import Card
+from linkedtv.snapshots.index import Index
+from linkedtv.snapshots.snapshot import Snapshot
 
 SHARED_DATA = Path(__file__).parents[2] / "shared" / "data"
 

@@ -16,6 +16,7 @@ from linkedtv.cluster.settings import ClusterSettings
 from linkedtv.content.library import Library
 from linkedtv.content.refreshing import refresh_facts
 from linkedtv.events.attention import Heartbeats
+from linkedtv.events.backlog import EVERYTHING, Backlog
 from linkedtv.events.interest import InterestReader
 from linkedtv.events.ledger import Ledger
 from linkedtv.events.recorder import Recorder
@@ -35,11 +36,10 @@ from linkedtv.linking.guidance import Guidance
 from linkedtv.linking.linker import Linker, Mention
 from linkedtv.live.choosing import open_inference, open_knowledge, open_linker
 from linkedtv.locks import Lock, prepared
-from linkedtv.profiles.backlog import EVERYTHING, Backlog
 from linkedtv.profiles.keeper import ProfileKeeper
 from linkedtv.profiles.own_backlog import OwnBacklog
-from linkedtv.recommend.keeper import SnapshotKeeper
 from linkedtv.settings import EngineSettings
+from linkedtv.snapshots.keeper import SnapshotKeeper
 
 Feature = TypeVar("Feature")
 

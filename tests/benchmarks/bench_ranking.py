@@ -16,7 +16,7 @@ from tabulate import tabulate
 
 from linkedtv.profiles.fitting import fit_profile, focus_of
 from linkedtv.recommend.audience_fitting import fit_audience
-from linkedtv.recommend.model import Catalogue, History
+from linkedtv.snapshots.model import Catalogue, History
 
 SHARED = Path(__file__).parents[3] / "shared"
 TARGETS = {"known items": ([], 1.05), "unseen items": (["--cold"], 1.18)}

@@ -18,10 +18,10 @@ from tabulate import tabulate
 from linkedtv.knowledge.base import KnowledgeBase
 from linkedtv.knowledge.importing import import_dumps
 from linkedtv.linking.linker import Linker
-from linkedtv.recommend.model import Catalogue, History
 from linkedtv.rules.classifiers import categorise, classify, learn_brcba, learn_term_assoc
 from linkedtv.rules.miner import Limits
 from linkedtv.rules.viewer_rules import mine_viewer_rules
+from linkedtv.snapshots.model import Catalogue, History
 
 DATA = Path(__file__).parents[3] / "shared" / "data"
 SUPPORT = CONFIDENCE = 0.001

@@ -24,9 +24,9 @@ from linkedtv.folder import DataFolder
 from linkedtv.graph.store import Change
 from linkedtv.graph.vocabulary import GRAPH, LTV, LUMO, LUMOX, RDFS
 from linkedtv.knowledge.importing import import_dumps
-from linkedtv.knowledge.vocabulary_merge import Statement
 from linkedtv.recommend.scoring import score_of
 from linkedtv.recommend.strategies import scores_of
+from linkedtv.vocabularies.merge import Statement
 
 SHARED = Path(__file__).parents[3] / "shared" / "data"
 LEAST_OF_EACH_SIGN = 3

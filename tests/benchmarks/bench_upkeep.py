@@ -13,12 +13,12 @@ from tempfile import TemporaryDirectory
 
 from tabulate import tabulate
 
-from linkedtv.accounts import export, privacy
-from linkedtv.accounts.history import history
 from linkedtv.content.model import Item
 from linkedtv.engine import Engine
 from linkedtv.events.model import Event
 from linkedtv.folder import DataFolder
+from linkedtv.rights import export, privacy
+from linkedtv.rights.history import history
 from linkedtv.upkeep.backup import back_up
 from linkedtv.upkeep.check import check
 from linkedtv.upkeep.rebuild import copy_store, rebuild

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING
 
 from linkedtv.accounts.database import Database
+from linkedtv.events.backlog import EVERYTHING, Backlog
 from linkedtv.graph.store import Change
 from linkedtv.locks import Lock
-from linkedtv.profiles.backlog import EVERYTHING, Backlog
 
 if TYPE_CHECKING:
     from linkedtv.cluster.store import OutsideStore

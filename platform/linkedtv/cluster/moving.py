@@ -13,6 +13,7 @@ from linkedtv.cluster.opening import open_database, open_stores
 from linkedtv.cluster.settings import ClusterSettings
 from linkedtv.cluster.store import OutsideStore
 from linkedtv.errors import ConflictError, InputError
+from linkedtv.events.backlog import EVERYTHING
 from linkedtv.folder import DataFolder
 from linkedtv.graph.embedded import EmbeddedStore
 from linkedtv.graph.names import Names
@@ -20,7 +21,6 @@ from linkedtv.graph.queries import query
 from linkedtv.graph.store import Change
 from linkedtv.graph.terms import iri, iris, lines_of
 from linkedtv.graph.vocabulary import GRAPH
-from linkedtv.profiles.backlog import EVERYTHING
 
 _UNDER_WAY = "move under way"
 

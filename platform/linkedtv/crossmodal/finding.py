@@ -14,8 +14,8 @@ from linkedtv.crossmodal.reports import Match, Matches
 from linkedtv.crossmodal.text_features import bag_of_words
 from linkedtv.engine import Engine
 from linkedtv.errors import NotFoundError
-from linkedtv.recommend.cards import Card
-from linkedtv.recommend.index import Index
+from linkedtv.snapshots.cards import Card
+from linkedtv.snapshots.index import Index
 
 _SORTED_FIRST = 1000
 

@@ -18,7 +18,7 @@ from linkedtv.crossmodal.reports import FitReport, Quality
 from linkedtv.crossmodal.text_features import TextModel, bags_of_rows, fit_text_model
 from linkedtv.engine import Engine
 from linkedtv.errors import ConflictError, InputError
-from linkedtv.recommend.index import Index
+from linkedtv.snapshots.index import Index
 
 FEWEST_PAIRS = 10
 

@@ -16,7 +16,7 @@ from linkedtv.engine import Engine
 from linkedtv.errors import InputError
 from linkedtv.graph.queries import query
 from linkedtv.graph.terms import iris
-from linkedtv.recommend.index import Index
+from linkedtv.snapshots.index import Index
 
 LONGEST_TEXT = 2000
 _MOST_TERMS = 20_000

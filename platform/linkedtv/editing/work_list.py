@@ -14,10 +14,10 @@ from linkedtv.graph.queries import query
 from linkedtv.graph.terms import iri, iris
 from linkedtv.graph.vocabulary import GRAPH, LTV
 from linkedtv.knowledge.concepts import Suggestion
-from linkedtv.recommend.cards import Card
 from linkedtv.recommend.facets import once_per_index
-from linkedtv.recommend.index import Index
-from linkedtv.recommend.model import Numbers
+from linkedtv.snapshots.cards import Card
+from linkedtv.snapshots.index import Index
+from linkedtv.snapshots.model import Numbers
 
 Status = Literal["draft", "published"]
 

@@ -19,8 +19,8 @@ from linkedtv.graph.store import Change, Store
 from linkedtv.graph.terms import Term, iri
 from linkedtv.knowledge.inference import Inference
 from linkedtv.profiles.stated import read_stated
-from linkedtv.recommend.audience_graph import read_audience
-from linkedtv.recommend.index import Index, updated
+from linkedtv.snapshots.audience_graph import read_audience
+from linkedtv.snapshots.index import Index, updated
 
 _VIOLATIONS = ("endpoint/value-violation.rq", "endpoint/missing-violation.rq")
 

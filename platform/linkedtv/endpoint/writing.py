@@ -8,12 +8,12 @@ from linkedtv.endpoint.rehearsal import rehearse
 from linkedtv.endpoint.service import Endpoint
 from linkedtv.engine import Engine
 from linkedtv.errors import ConflictError
+from linkedtv.events.backlog import EVERYTHING
 from linkedtv.graph.changes import write_mark
 from linkedtv.graph.queries import Query
 from linkedtv.graph.store import Change
 from linkedtv.graph.terms import Triple, iri, text
 from linkedtv.graph.vocabulary import GRAPH, LTV
-from linkedtv.profiles.backlog import EVERYTHING
 
 _SOURCES = {GRAPH.ontology, GRAPH.mappings, GRAPH.curation, GRAPH.content, GRAPH.drafts}
 _DERIVED = "is derived, and would be overwritten; change its source instead"

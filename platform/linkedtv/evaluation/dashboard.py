@@ -11,7 +11,7 @@ from linkedtv.graph.names import ViewerGraphs
 from linkedtv.graph.queries import query
 from linkedtv.graph.terms import integer, iri, iris
 from linkedtv.recommend.audience_fitting import MIN_VIEWERS
-from linkedtv.recommend.index import Index
+from linkedtv.snapshots.index import Index
 
 SAMPLED_PROFILES = 300
 SAMPLED_VIEWINGS = 30

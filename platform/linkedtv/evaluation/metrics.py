@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 import numpy as np
 from scipy.sparse import csr_array
 
-from linkedtv.recommend.model import Floats
+from linkedtv.snapshots.model import Floats
 
 WINDOW = 0.1
 

@@ -18,13 +18,13 @@ from linkedtv.operation.progress import job, tracked
 from linkedtv.profiles.learning import history_of, learn
 from linkedtv.profiles.profile import Profile
 from linkedtv.recommend.audience_fitting import fit_audience
-from linkedtv.recommend.audience_graph import rounded
-from linkedtv.recommend.index import Index
-from linkedtv.recommend.model import Floats, History
 from linkedtv.recommend.ranking import offered_rows
 from linkedtv.recommend.scoring import best_rows
-from linkedtv.recommend.snapshot import Snapshot
 from linkedtv.records import Record
+from linkedtv.snapshots.audience_graph import rounded
+from linkedtv.snapshots.index import Index
+from linkedtv.snapshots.model import Floats, History
+from linkedtv.snapshots.snapshot import Snapshot
 
 LIKED_FROM = 0.5
 MIN_LATER_INTERESTS = 5

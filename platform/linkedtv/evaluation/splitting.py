@@ -9,7 +9,7 @@ from linkedtv.events.interest import Interest
 from linkedtv.graph.names import digest
 from linkedtv.operation.progress import tracked
 from linkedtv.profiles.stated import Stated
-from linkedtv.recommend.index import Index
+from linkedtv.snapshots.index import Index
 
 Split = Literal["viewer", "global"]
 

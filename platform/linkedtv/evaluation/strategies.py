@@ -5,9 +5,9 @@ from collections import Counter
 import numpy as np
 
 from linkedtv.profiles.profile import Profile
-from linkedtv.recommend.model import Floats
 from linkedtv.recommend.scoring import score_of
 from linkedtv.recommend.strategies import scores_of
+from linkedtv.snapshots.model import Floats
 
 POPULAR = "popular"
 MOST_FREQUENT = "most frequent"

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from linkedtv.errors import InputError
-from linkedtv.recommend.model import Numbers
 from linkedtv.rules.classifiers import ClassRule, classify, learn_brcba
 from linkedtv.rules.miner import Flags, Limits
+from linkedtv.snapshots.model import Numbers
 
 CLASSIFIERS = ("most frequent", "brCBA", "kNN", "linear SVM", "voting")
 MIN_LABELLED = 20

@@ -6,13 +6,13 @@ from math import inf
 from linkedtv.accounts.database import Database
 from linkedtv.accounts.viewers import Viewer, Viewers
 from linkedtv.events.attention import Heartbeats
+from linkedtv.events.backlog import Backlog
 from linkedtv.events.context import Contexts
 from linkedtv.events.observations import Observation
 from linkedtv.graph.store import Change, Store
 from linkedtv.graph.terms import iri, iris, triple
 from linkedtv.graph.vocabulary import LTV
 from linkedtv.operation.metrics import EVENTS_STORED
-from linkedtv.profiles.backlog import Backlog
 
 Words = Mapping[str, tuple[str, str]]
 """The name and the value behind each factor's IRI."""

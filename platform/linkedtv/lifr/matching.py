@@ -6,7 +6,7 @@ import numpy as np
 
 from linkedtv.lifr.profile import strongest
 from linkedtv.lifr.reasoner import CLASH_DEGREE
-from linkedtv.recommend.model import Catalogue, Floats
+from linkedtv.snapshots.model import Catalogue, Floats
 
 
 def match(

@@ -16,7 +16,7 @@ from linkedtv.graph.terms import Term, Triple, boolean, describe, integer, iri, 
 from linkedtv.graph.vocabulary import LTV, SOSA, WI, WO
 from linkedtv.profiles.profile import Evidence, Profile
 from linkedtv.profiles.stated import rule_iri
-from linkedtv.recommend.model import Numbers
+from linkedtv.snapshots.model import Numbers
 
 LEADING = 20
 """So many preferences of each sign lead pages and exports, and are stored with their evidence.

@@ -7,10 +7,10 @@ from scipy.sparse import diags_array
 
 from linkedtv.events.interest import Interest
 from linkedtv.profiles.learning import Emphasis, history_of
-from linkedtv.profiles.weighing import MOST_ENTRIES, take_rows
 from linkedtv.recommend.facets import vectors_of
-from linkedtv.recommend.index import Index
-from linkedtv.recommend.model import History
+from linkedtv.snapshots.index import Index
+from linkedtv.snapshots.model import History
+from linkedtv.snapshots.weighing import MOST_ENTRIES, take_rows
 
 LEAST_EMPHASIS = 0.02
 MILD_EMPHASIS = 0.7

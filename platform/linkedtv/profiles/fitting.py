@@ -3,7 +3,8 @@
 import numpy as np
 
 from linkedtv.profiles.leaning import Leaning, fit_leaning
-from linkedtv.profiles.weighing import (
+from linkedtv.snapshots.model import Audience, Catalogue, Fit, Floats, History, Numbers
+from linkedtv.snapshots.weighing import (
     Rows,
     fading,
     latest,
@@ -13,7 +14,6 @@ from linkedtv.profiles.weighing import (
     take_rows,
     two_digits,
 )
-from linkedtv.recommend.model import Audience, Catalogue, Fit, Floats, History, Numbers
 
 MAX_CONCEPTS = 300
 MAX_SOURCES = 200

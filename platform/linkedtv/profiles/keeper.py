@@ -8,19 +8,19 @@ from threading import Event, Lock
 
 from linkedtv.accounts.database import Database
 from linkedtv.accounts.viewers import Viewer, Viewers
+from linkedtv.events.backlog import EVERYTHING, Backlog
 from linkedtv.events.interest import Interest, InterestReader
 from linkedtv.graph.names import ViewerGraphs
 from linkedtv.graph.queries import query
 from linkedtv.graph.store import Change, Store
 from linkedtv.graph.terms import iri
 from linkedtv.profiles.as_triples import interest_node, interest_triples, profile_triples, read_interests
-from linkedtv.profiles.backlog import EVERYTHING, Backlog
 from linkedtv.profiles.learning import learn
 from linkedtv.profiles.profile import Profile
 from linkedtv.profiles.searches import read_searches
 from linkedtv.profiles.stated import Stated, read_stated
-from linkedtv.recommend.keeper import SnapshotKeeper
-from linkedtv.recommend.snapshot import Snapshot
+from linkedtv.snapshots.keeper import SnapshotKeeper
+from linkedtv.snapshots.snapshot import Snapshot
 
 _CACHED_VIEWERS = 2000
 _GIVING_WAY = 6

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from linkedtv.profiles.weighing import Rows, fading, liking, strongest, take_rows
-from linkedtv.recommend.model import Catalogue, Floats, History, Numbers
+from linkedtv.snapshots.model import Catalogue, Floats, History, Numbers
+from linkedtv.snapshots.weighing import Rows, fading, liking, strongest, take_rows
 
 # Chosen on validation splits of the film ratings; docs/ranking.md explains each.
 NEUTRAL = 0.25

@@ -11,10 +11,10 @@ from linkedtv.profiles.fitting import fit_profile
 from linkedtv.profiles.profile import Profile
 from linkedtv.profiles.searches import with_searched
 from linkedtv.profiles.stated import Stated, rule_id
-from linkedtv.recommend.index import Index
-from linkedtv.recommend.model import Fit, History, Numbers
-from linkedtv.recommend.snapshot import Snapshot
 from linkedtv.rules.viewer_rules import mine_viewer_rules
+from linkedtv.snapshots.index import Index
+from linkedtv.snapshots.model import Fit, History, Numbers
+from linkedtv.snapshots.snapshot import Snapshot
 
 Emphasis = Callable[[Interest], float]
 

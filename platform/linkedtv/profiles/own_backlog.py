@@ -5,11 +5,11 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from threading import Lock, RLock
 
+from linkedtv.events.backlog import EVERYTHING, Backlog
 from linkedtv.graph.queries import query
 from linkedtv.graph.store import Change, Store
 from linkedtv.graph.terms import Triple, boolean, iri, triple
 from linkedtv.graph.vocabulary import GRAPH, LTV
-from linkedtv.profiles.backlog import EVERYTHING, Backlog
 
 _LOCKS = 64
 _QUIET_SECONDS = 1.5

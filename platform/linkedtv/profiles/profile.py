@@ -8,9 +8,9 @@ from math import copysign
 import numpy as np
 
 from linkedtv.profiles.stated import Stated
-from linkedtv.recommend.model import Fit, Floats, History, Numbers
-from linkedtv.recommend.snapshot import Snapshot
 from linkedtv.rules.viewer_rules import ViewerRule
+from linkedtv.snapshots.model import Fit, Floats, History, Numbers
+from linkedtv.snapshots.snapshot import Snapshot
 
 
 def force_of(weight: float) -> float:

@@ -10,8 +10,8 @@ from linkedtv.engine import Engine
 from linkedtv.events.table import ACTION_NAMES
 from linkedtv.graph.queries import query
 from linkedtv.graph.terms import iris
-from linkedtv.recommend.cards import Card
-from linkedtv.recommend.index import Index
+from linkedtv.snapshots.cards import Card
+from linkedtv.snapshots.index import Index
 
 Act = tuple[str, float | None]
 """An action with its value."""

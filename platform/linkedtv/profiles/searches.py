@@ -10,9 +10,9 @@ import numpy as np
 from linkedtv.accounts.database import Database
 from linkedtv.accounts.viewers import Viewer
 from linkedtv.profiles.stated import Search, Stated
-from linkedtv.profiles.weighing import DAY, FADING_DAYS
-from linkedtv.recommend.index import Index
-from linkedtv.recommend.model import Fit, History, Numbers
+from linkedtv.snapshots.index import Index
+from linkedtv.snapshots.model import Fit, History, Numbers
+from linkedtv.snapshots.weighing import DAY, FADING_DAYS
 
 SEARCH_WEIGHT = 0.3
 """What many searches for a concept add to its weight. One adds half of it."""

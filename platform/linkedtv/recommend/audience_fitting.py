@@ -8,10 +8,10 @@ from scipy.sparse import coo_array, csr_array, diags_array
 from scipy.sparse.linalg import lsqr
 
 from linkedtv.profiles.leaning import fit_leaning
-from linkedtv.profiles.weighing import DAY, latest, liking, select, strongest, take_rows
-from linkedtv.recommend.model import Audience, Catalogue, Floats, History, Numbers
 from linkedtv.recommend.neighbour_fitting import fit_neighbours
 from linkedtv.recommend.tf_idf import tf_idf
+from linkedtv.snapshots.model import Audience, Catalogue, Floats, History, Numbers
+from linkedtv.snapshots.weighing import DAY, latest, liking, select, strongest, take_rows
 
 MIN_VIEWERS = 5
 MAX_TASTES = 2_000

@@ -9,11 +9,11 @@ from linkedtv.engine import Engine
 from linkedtv.events.table import read_entries
 from linkedtv.graph.names import digest
 from linkedtv.recommend.facets import vectors_of
-from linkedtv.recommend.index import Index
 from linkedtv.recommend.lists import running_order
-from linkedtv.recommend.model import Numbers
 from linkedtv.recommend.ranking import offered_rows
 from linkedtv.recommend.scoring import best_rows
+from linkedtv.snapshots.index import Index
+from linkedtv.snapshots.model import Numbers
 
 BAG_SIZE = 24
 _KEY_LENGTH = 8

@@ -4,10 +4,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from linkedtv.recommend.facets import vectors_of
-from linkedtv.recommend.index import Index
-from linkedtv.recommend.model import Floats, Numbers
 from linkedtv.recommend.ranking import RECOMMENDED_FROM
 from linkedtv.recommend.scoring import Terms, best_rows
+from linkedtv.snapshots.index import Index
+from linkedtv.snapshots.model import Floats, Numbers
 
 POOL = 200
 """Variety is sought among so many of the best items, or among the list itself if that is longer."""

@@ -8,10 +8,10 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from linkedtv.recommend.index import Index
-from linkedtv.recommend.model import Numbers
 from linkedtv.recommend.options import Filters
 from linkedtv.recommend.tf_idf import Vectors, tf_idf
+from linkedtv.snapshots.index import Index
+from linkedtv.snapshots.model import Numbers
 
 View = TypeVar("View")
 

@@ -19,13 +19,13 @@ from linkedtv.profiles.editing import statement
 from linkedtv.profiles.learning import learn
 from linkedtv.profiles.profile import Profile
 from linkedtv.profiles.stated import Stated, Statement
-from linkedtv.recommend.cards import ListedItem, listed_fields
 from linkedtv.recommend.facets import matching_rows
-from linkedtv.recommend.model import Floats
 from linkedtv.recommend.options import Filters
 from linkedtv.recommend.ranking import offered_rows
 from linkedtv.recommend.scoring import best_rows, score_of, terms_of
 from linkedtv.records import Id
+from linkedtv.snapshots.cards import ListedItem, listed_fields
+from linkedtv.snapshots.model import Floats
 
 GroupStrategy = Literal["average", "least_misery", "merged"]
 

@@ -14,12 +14,12 @@ from linkedtv.recommend.diversity import diversified, with_explored
 from linkedtv.recommend.experiments import Experiments
 from linkedtv.recommend.explaining import block_reason
 from linkedtv.recommend.facets import matching_rows
-from linkedtv.recommend.index import Index
-from linkedtv.recommend.model import Numbers
 from linkedtv.recommend.options import ListOptions, Scoring, Strategy
 from linkedtv.recommend.ranking import Recommendation, offered_rows, recommendations, rows_of_ids
 from linkedtv.recommend.scoring import best_rows
 from linkedtv.recommend.strategies import Scores, scores_of
+from linkedtv.snapshots.index import Index
+from linkedtv.snapshots.model import Numbers
 
 
 @dataclass(frozen=True)

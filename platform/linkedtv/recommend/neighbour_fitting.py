@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from scipy.linalg import inv
 from scipy.sparse import coo_array, csr_array
 
-from linkedtv.profiles.weighing import liking, steps_back
-from linkedtv.recommend.model import Floats, History, Numbers
+from linkedtv.snapshots.model import Floats, History, Numbers
+from linkedtv.snapshots.weighing import liking, steps_back
 
 MAX_LINKS = 1_500_000
 LINKS_PER_ITEM = 175

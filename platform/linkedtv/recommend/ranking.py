@@ -8,11 +8,11 @@ from numpy.typing import NDArray
 
 from linkedtv.errors import InputError
 from linkedtv.profiles.profile import Profile
-from linkedtv.recommend.cards import ListedItem, listed_fields
-from linkedtv.recommend.index import Index
-from linkedtv.recommend.model import Numbers
 from linkedtv.recommend.reasons import Reason
 from linkedtv.recommend.scoring import Terms, best_rows, score_of, terms_of
+from linkedtv.snapshots.cards import ListedItem, listed_fields
+from linkedtv.snapshots.index import Index
+from linkedtv.snapshots.model import Numbers
 
 RECOMMENDED_FROM = 0.1
 """An item is marked as recommended once the viewer's own part of its total reaches this."""

@@ -7,8 +7,8 @@ import numpy as np
 
 from linkedtv.knowledge.concepts import Concepts
 from linkedtv.profiles.profile import Profile
-from linkedtv.recommend.model import Numbers
 from linkedtv.recommend.scoring import Terms
+from linkedtv.snapshots.model import Numbers
 
 Kind = Literal["concept", "rule", "similar", "audience", "recent", "blocked", "shared", "other"]
 

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from linkedtv.profiles.profile import Profile
-from linkedtv.recommend.index import Index
-from linkedtv.recommend.model import Floats, Numbers
+from linkedtv.snapshots.index import Index
+from linkedtv.snapshots.model import Floats, Numbers
 
 RECENCY_HALF_SECONDS = 2 * 24 * 3600
 

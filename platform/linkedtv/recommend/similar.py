@@ -13,14 +13,14 @@ from linkedtv.knowledge.concepts import Concepts
 from linkedtv.profiles.contexts import profile_in
 from linkedtv.recommend.explaining import largest, scaled
 from linkedtv.recommend.facets import matching_rows, vectors_of
-from linkedtv.recommend.index import Index
 from linkedtv.recommend.lists import described, strategy_for
-from linkedtv.recommend.model import Floats, Numbers
 from linkedtv.recommend.options import Filters, Scoring
 from linkedtv.recommend.ranking import Recommendation, offered_rows
 from linkedtv.recommend.reasons import Reason
 from linkedtv.recommend.scoring import Terms, best_rows
 from linkedtv.recommend.strategies import Scores, scores_of
+from linkedtv.snapshots.index import Index
+from linkedtv.snapshots.model import Floats, Numbers
 
 PERSONAL_SHARE = 0.25
 """The part of a viewer's own total that is added to the likeness, at full personalization."""

@@ -13,10 +13,10 @@ from linkedtv.profiles.learning import learn
 from linkedtv.profiles.profile import Profile
 from linkedtv.profiles.stated import Stated
 from linkedtv.recommend.explaining import largest, scaled
-from linkedtv.recommend.model import Floats, Numbers
 from linkedtv.recommend.options import Strategy
 from linkedtv.recommend.reasons import Reason, fixed_labels, reasons_for
 from linkedtv.recommend.scoring import Terms, terms_of
+from linkedtv.snapshots.model import Floats, Numbers
 
 Explain = Callable[[Numbers, int, Concepts, str], list[list[Reason]]]
 """For each row, so many named reasons and the rest as one, worded in a language."""

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array, diags_array
 
-from linkedtv.recommend.model import Catalogue, Floats, Numbers
+from linkedtv.snapshots.model import Catalogue, Floats, Numbers
 
 
 class Vectors(NamedTuple):

@@ -5,8 +5,8 @@ from math import ceil
 
 import numpy as np
 
-from linkedtv.recommend.model import Floats, Numbers
 from linkedtv.rules.miner import Flags, Limits, Transactions, mine
+from linkedtv.snapshots.model import Floats, Numbers
 
 _LIMITS = Limits()
 _LEAST_MARGIN = 3

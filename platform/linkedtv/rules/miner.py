@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from linkedtv.recommend.model import Numbers
+from linkedtv.snapshots.model import Numbers
 
 Flags = NDArray[np.bool_]
 Bits = NDArray[np.uint64]

@@ -9,8 +9,8 @@ from math import prod
 import numpy as np
 from scipy.sparse import csr_array
 
-from linkedtv.recommend.model import Catalogue, Floats, History, Numbers
 from linkedtv.rules.miner import Flags, Transactions
+from linkedtv.snapshots.model import Catalogue, Floats, History, Numbers
 
 MAX_RULES = 10
 MAX_WEIGHT = 0.3

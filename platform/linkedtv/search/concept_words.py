@@ -7,9 +7,9 @@ import numpy as np
 
 from linkedtv.engine import Engine
 from linkedtv.knowledge.iris import DBR, title_of
-from linkedtv.recommend.index import Index
-from linkedtv.recommend.model import Numbers
 from linkedtv.search.words import stems_in, stems_of
+from linkedtv.snapshots.index import Index
+from linkedtv.snapshots.model import Numbers
 
 
 class ConceptWords:

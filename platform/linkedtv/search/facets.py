@@ -6,10 +6,10 @@ import numpy as np
 
 from linkedtv.knowledge.concepts import Concepts
 from linkedtv.recommend.facets import rows_by_facet
-from linkedtv.recommend.index import Index
-from linkedtv.recommend.model import Numbers
 from linkedtv.search.matching import LEAST_DEGREE
 from linkedtv.search.results import FacetValue
+from linkedtv.snapshots.index import Index
+from linkedtv.snapshots.model import Numbers
 
 _SHOWN = 8
 _TOPIC_SAMPLE = 100

@@ -10,7 +10,6 @@ from linkedtv.engine import Engine
 from linkedtv.profiles.contexts import profile_in
 from linkedtv.profiles.profile import Profile
 from linkedtv.recommend.facets import matching_rows
-from linkedtv.recommend.index import Index
 from linkedtv.recommend.reasons import Reason, reasons_for
 from linkedtv.recommend.scoring import RECENCY_HALF_SECONDS, best_rows, terms_of
 from linkedtv.search.facets import facets_of, rows_under
@@ -23,6 +22,7 @@ from linkedtv.search.results import Named, Result, Results, card_fields
 from linkedtv.search.snippets import snippet_of
 from linkedtv.search.text_index import TextIndex, Texts
 from linkedtv.search.words import stems_of, telling_words
+from linkedtv.snapshots.index import Index
 
 _NAMED_REASONS = 5
 

@@ -7,12 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 from tantivy import Occur, Query
 
-from linkedtv.recommend.index import Index
-from linkedtv.recommend.model import Floats, Numbers
 from linkedtv.recommend.options import Filters
 from linkedtv.search.reading import Reading
 from linkedtv.search.text_index import SCHEMA, Texts, any_of, term
 from linkedtv.search.words import stems_of
+from linkedtv.snapshots.index import Index
+from linkedtv.snapshots.model import Floats, Numbers
 
 TITLE_WEIGHT = 3.0
 CONCEPT_WEIGHT = 0.6

@@ -8,10 +8,10 @@ from linkedtv.accounts.viewers import Viewer
 from linkedtv.content.model import Language
 from linkedtv.events.model import ContextWord
 from linkedtv.recommend.facets import matching_rows, once_per_index
-from linkedtv.recommend.index import Index
-from linkedtv.recommend.model import Floats, Numbers
 from linkedtv.recommend.options import Filters
 from linkedtv.records import Record
+from linkedtv.snapshots.index import Index
+from linkedtv.snapshots.model import Floats, Numbers
 
 
 class MediaPreferences(Record):

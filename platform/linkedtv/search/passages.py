@@ -8,8 +8,8 @@ from typing import NamedTuple
 from linkedtv.graph.queries import query
 from linkedtv.graph.store import Store
 from linkedtv.graph.terms import iris
-from linkedtv.recommend.index import Index
 from linkedtv.search.words import composed
+from linkedtv.snapshots.index import Index
 
 
 class Passage(NamedTuple):

@@ -3,10 +3,10 @@
 import numpy as np
 
 from linkedtv.profiles.profile import Profile
-from linkedtv.recommend.model import Floats, Numbers
 from linkedtv.recommend.scoring import Terms, best_rows
 from linkedtv.search.reading import Reading
 from linkedtv.search.words import plain_words
+from linkedtv.snapshots.model import Floats, Numbers
 
 HIGHEST_AUTOMATIC = 0.8
 MANY_RESULTS = 100

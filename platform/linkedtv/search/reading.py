@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from linkedtv.engine import Engine
 from linkedtv.knowledge.concepts import NamedClass
-from linkedtv.recommend.index import Index
-from linkedtv.recommend.model import Numbers
 from linkedtv.search.concept_words import ConceptWords
 from linkedtv.search.words import composed, plain_words, stems_of, telling_words
+from linkedtv.snapshots.index import Index
+from linkedtv.snapshots.model import Numbers
 
 MOST_WORDS = 32
 _LONGEST_LABEL = 4

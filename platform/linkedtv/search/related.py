@@ -12,8 +12,6 @@ from tantivy import Occur, Query
 from linkedtv.engine import Engine
 from linkedtv.linking.languages import language_of
 from linkedtv.recommend.facets import matching_rows, rows_by_facet, whole_vectors_of
-from linkedtv.recommend.index import Index
-from linkedtv.recommend.model import Floats
 from linkedtv.recommend.ranking import offered_rows
 from linkedtv.recommend.scoring import best_rows, score_of
 from linkedtv.search.matching import stem_query
@@ -23,6 +21,8 @@ from linkedtv.search.results import Found, Named, Phrase, Related, card_fields
 from linkedtv.search.subjects import MOST_CHARACTERS, Subject
 from linkedtv.search.text_index import Texts, any_of
 from linkedtv.search.words import stems_in, stop_words
+from linkedtv.snapshots.index import Index
+from linkedtv.snapshots.model import Floats
 
 QUERY_STEMS = 40
 FEEDBACK_ITEMS = 15

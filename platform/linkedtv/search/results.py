@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Any
 
-from linkedtv.recommend.cards import ListedItem, listed_fields
-from linkedtv.recommend.index import Index
 from linkedtv.recommend.reasons import Reason
+from linkedtv.snapshots.cards import ListedItem, listed_fields
+from linkedtv.snapshots.index import Index
 
 
 @dataclass(frozen=True)

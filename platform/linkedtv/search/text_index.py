@@ -16,11 +16,11 @@ from linkedtv.engine import Engine
 from linkedtv.errors import UnavailableError
 from linkedtv.folder import write_privately
 from linkedtv.graph.names import digest
-from linkedtv.recommend.index import Index
-from linkedtv.recommend.model import Floats, Numbers
 from linkedtv.recommend.options import Filters
 from linkedtv.search.passages import Passage, read_passages
 from linkedtv.search.words import stems_in
+from linkedtv.snapshots.index import Index
+from linkedtv.snapshots.model import Floats, Numbers
 
 _LAYOUT = 2
 _ROWS_PER_QUERY = 1000

@@ -6,9 +6,7 @@ from contextlib import closing
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
-from linkedtv.accounts import privacy
 from linkedtv.accounts.database import Database, keyed_hash
-from linkedtv.accounts.history import event_id, observation_iri
 from linkedtv.accounts.sqlite import SqliteDatabase
 from linkedtv.accounts.viewers import Consent, Viewer, Viewers
 from linkedtv.engine import Engine
@@ -16,6 +14,8 @@ from linkedtv.errors import UnavailableError
 from linkedtv.folder import DataFolder
 from linkedtv.graph.names import Names
 from linkedtv.graph.terms import iris
+from linkedtv.rights import privacy
+from linkedtv.rights.history import event_id, observation_iri
 from linkedtv.search.history import forget_searches
 
 Rows = list[tuple[Any, ...]]

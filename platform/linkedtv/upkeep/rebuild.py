@@ -5,7 +5,6 @@ from contextlib import closing
 
 import pyoxigraph
 
-from linkedtv.accounts.audience_share import AudienceShare
 from linkedtv.engine import Engine
 from linkedtv.folder import DataFolder
 from linkedtv.graph.changes import write_mark
@@ -13,6 +12,7 @@ from linkedtv.graph.names import ViewerGraphs
 from linkedtv.graph.store import Change
 from linkedtv.graph.terms import text
 from linkedtv.graph.vocabulary import LTV
+from linkedtv.rights.audience_share import AudienceShare
 from linkedtv.upkeep.own_store import orphans, require_own_store
 from linkedtv.upkeep.pausing import server_paused
 from linkedtv.upkeep.retention import Retention

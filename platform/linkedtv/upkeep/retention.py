@@ -4,8 +4,6 @@ from datetime import UTC, datetime, timedelta
 
 from pydantic import Field
 
-from linkedtv.accounts.audience_share import AudienceShare
-from linkedtv.accounts.privacy import drop_observations
 from linkedtv.accounts.viewers import Viewer
 from linkedtv.engine import Engine
 from linkedtv.graph.changes import read_mark, write_mark
@@ -13,6 +11,8 @@ from linkedtv.graph.queries import query
 from linkedtv.graph.store import Change
 from linkedtv.graph.terms import moment
 from linkedtv.graph.vocabulary import LTV
+from linkedtv.rights.audience_share import AudienceShare
+from linkedtv.rights.privacy import drop_observations
 from linkedtv.search.history import expire_searches
 from linkedtv.settings import Section
 

@@ -6,7 +6,7 @@ import pytest
 from pyoxigraph import RdfFormat, parse, serialize
 
 from linkedtv.errors import InputError
-from linkedtv.knowledge.vocabularies import read_vocabulary
+from linkedtv.vocabularies.reading import read_vocabulary
 
 LUMO = "http://data.linkedtv.eu/ontologies/lumo/"
 SKOS = "http://www.w3.org/2004/02/skos/core#"

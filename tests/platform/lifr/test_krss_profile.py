@@ -9,7 +9,7 @@ from linkedtv.lifr.krss import read_krss
 from linkedtv.lifr.matching import match
 from linkedtv.lifr.profile import KrssProfile, read_profile, write_profile
 from linkedtv.lifr.reasoner import reason
-from linkedtv.recommend.model import Catalogue
+from linkedtv.snapshots.model import Catalogue
 
 LUMO = "http://data.linkedtv.eu/ontologies/lumo/"
 DBR = "http://dbpedia.org/resource/"

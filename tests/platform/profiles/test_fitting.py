@@ -20,8 +20,8 @@ from hand_made_model import (
     weights_of,
 )
 from linkedtv.profiles.fitting import MAX_CONCEPTS, MAX_SOURCES, fit_profile, focus_of
-from linkedtv.profiles.weighing import MOST_ENTRIES, USUAL_ENTRIES, latest, strongest
-from linkedtv.recommend.model import Audience, History
+from linkedtv.snapshots.model import Audience, History
+from linkedtv.snapshots.weighing import MOST_ENTRIES, USUAL_ENTRIES, latest, strongest
 
 NEWS = newsroom()
 seeds = st.integers(0, 2**32)

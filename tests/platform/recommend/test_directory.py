@@ -5,8 +5,8 @@ from math import inf
 from hypothesis import given
 from hypothesis import strategies as st
 
-from linkedtv.recommend.cards import Card
-from linkedtv.recommend.directory import Directory
+from linkedtv.snapshots.cards import Card
+from linkedtv.snapshots.directory import Directory
 
 PROGRAMMES = ["0", "1"]
 changes = st.none() | st.tuples(

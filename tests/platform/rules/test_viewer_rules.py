@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.sparse import csr_array
 
-from linkedtv.recommend.model import Catalogue, History
 from linkedtv.rules.viewer_rules import MAX_RULES, MAX_WEIGHT, mine_viewer_rules
+from linkedtv.snapshots.model import Catalogue, History
 
 FOOTBALL, BERLIN, WEATHER, SPORT = range(4)
 NONE = np.array([], dtype=np.intp)

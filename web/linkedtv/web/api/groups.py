@@ -8,9 +8,9 @@ from pydantic import Field, StringConstraints
 from linkedtv.accounts.memberships import Group, Invitation, Memberships
 from linkedtv.accounts.viewers import Viewer
 from linkedtv.engine import Engine
-from linkedtv.recommend.cards import ListedItem
 from linkedtv.recommend.groups import GroupOptions, recommend_to_group
 from linkedtv.records import Record
+from linkedtv.snapshots.cards import ListedItem
 from linkedtv.web.callers import FOR_VIEWER
 from linkedtv.web.routes import route
 

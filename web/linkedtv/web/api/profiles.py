@@ -12,8 +12,8 @@ from linkedtv.errors import InputError
 from linkedtv.profiles import editing, export
 from linkedtv.profiles.contexts import profile_in
 from linkedtv.profiles.report import EvidenceItem, ProfileReport, evidence_items, report
-from linkedtv.profiles.starting import Topic, start, starting_topics
 from linkedtv.recommend.options import InContext, Wording
+from linkedtv.recommend.starting import Topic, start, starting_topics
 from linkedtv.records import Record
 from linkedtv.web.callers import ADMINS, ANYONE, FOR_VIEWER
 from linkedtv.web.routes import route

@@ -7,14 +7,14 @@ from typing import Literal
 from flask import Response
 from pydantic import Field, StrictBool, TypeAdapter, ValidationError
 
-from linkedtv.accounts import export, privacy
-from linkedtv.accounts.audience_share import AudienceShare
-from linkedtv.accounts.history import History, history
 from linkedtv.accounts.tokens import Caller
 from linkedtv.accounts.viewers import Viewer
 from linkedtv.engine import Engine
 from linkedtv.errors import InputError
 from linkedtv.records import Record, ViewerId, describe_fault
+from linkedtv.rights import export, privacy
+from linkedtv.rights.audience_share import AudienceShare
+from linkedtv.rights.history import History, history
 from linkedtv.web.callers import ADMINS, FOR_VIEWER
 from linkedtv.web.routes import route
 

@@ -6,14 +6,14 @@ from pydantic import Field
 
 from linkedtv.content.readers.source import Source
 from linkedtv.engine import Engine
-from linkedtv.knowledge.imported_vocabularies import (
+from linkedtv.records import Id, Record
+from linkedtv.vocabularies.imported import (
     ImportedVocabulary,
     import_vocabulary,
     list_vocabularies,
     remove_vocabulary,
 )
-from linkedtv.knowledge.vocabularies import MAX_BYTES
-from linkedtv.records import Id, Record
+from linkedtv.vocabularies.reading import MAX_BYTES
 from linkedtv.web.callers import ADMINS, STAFF
 from linkedtv.web.routes import route
 

@@ -7,10 +7,10 @@ from linkedtv.accounts.memberships import Memberships
 from linkedtv.profiles.clusters import BroadTopics
 from linkedtv.profiles.contexts import context_counts
 from linkedtv.profiles.reactions import bookmarks
-from linkedtv.profiles.starting import starting_topics
 from linkedtv.recommend.groups import GroupOptions, recommend_to_group
 from linkedtv.recommend.lists import recommend
 from linkedtv.recommend.options import ListOptions
+from linkedtv.recommend.starting import starting_topics
 from linkedtv.web.browser_session import page_for, signed_in_viewer
 from linkedtv.web.callers import current_engine
 from linkedtv.web.pages.viewing import from_address

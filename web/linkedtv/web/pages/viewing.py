@@ -7,8 +7,8 @@ from flask import Blueprint, request
 from pydantic import ValidationError
 
 from linkedtv.errors import InputError
-from linkedtv.recommend.cards import Card
 from linkedtv.records import Record, describe_fault
+from linkedtv.snapshots.cards import Card
 from linkedtv.web.callers import current_engine
 from linkedtv.web.wording import gettext, language, signed
 

@@ -7,12 +7,12 @@ from typing import Any
 from flask import Blueprint, render_template
 
 from linkedtv.accounts.viewers import Viewer
-from linkedtv.content.playbill import Playbill, Playbills
 from linkedtv.editing.enrichments import enrichments_of
 from linkedtv.engine import Engine
 from linkedtv.profiles.reactions import Reactions, reactions_to
 from linkedtv.recommend.lists import rank, running_order
 from linkedtv.recommend.options import Scoring
+from linkedtv.recommend.playbill import Playbill, Playbills
 from linkedtv.recommend.ranking import Recommendation
 from linkedtv.recommend.similar import SimilarOptions, similar_items
 from linkedtv.web.browser_session import signed_in_viewer

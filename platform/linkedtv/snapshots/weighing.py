@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from linkedtv.recommend.model import Floats, History, Numbers
+from linkedtv.snapshots.model import Floats, History, Numbers
 
 USUAL_ENTRIES = 1_000
 MOST_ENTRIES = 5_000

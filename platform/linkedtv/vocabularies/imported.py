@@ -21,14 +21,14 @@ from linkedtv.graph.queries import query
 from linkedtv.graph.store import Change, Store
 from linkedtv.graph.terms import Term, Triple, describe, iri, lines_of, moment, text, triple
 from linkedtv.graph.vocabulary import GRAPH, LTV, PROV, RDF, RDFS
-from linkedtv.knowledge.vocabularies import read_vocabulary
-from linkedtv.knowledge.vocabulary_mappings import (
+from linkedtv.vocabularies.mappings import (
     added_mappings,
     given_mappings,
     label_matches,
     sensitive_classes,
 )
-from linkedtv.knowledge.vocabulary_merge import Merge, Statement, classes_in, flagged
+from linkedtv.vocabularies.merge import Merge, Statement, classes_in, flagged
+from linkedtv.vocabularies.reading import read_vocabulary
 
 _LINES_PER_TEXT = 200
 _ADDED = {name: iri(f"urn:linkedtv:added:{name}") for name in ("ontology", "mappings")}

@@ -9,7 +9,7 @@ from linkedtv.content.document import Annotation, Document, Part
 from linkedtv.content.model import Item
 from linkedtv.engine import Engine
 from linkedtv.errors import NotFoundError
-from linkedtv.recommend.cards import Card
+from linkedtv.snapshots.cards import Card
 
 ENTITIES_PER_PART = 24
 _CACHED_ITEMS = 32

@@ -3,8 +3,6 @@
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
-from linkedtv.accounts.audience_share import AudienceShare
-from linkedtv.accounts.history import event_id, observation_iri
 from linkedtv.accounts.tables import delete_rows
 from linkedtv.accounts.viewers import Viewer
 from linkedtv.endpoint.checkpoints import discard_checkpoints
@@ -14,6 +12,8 @@ from linkedtv.events.living_room import LivingRooms
 from linkedtv.graph.queries import query
 from linkedtv.graph.store import Change
 from linkedtv.graph.terms import iri, iris
+from linkedtv.rights.audience_share import AudienceShare
+from linkedtv.rights.history import event_id, observation_iri
 
 _KEPT_BY_RESET = (
     "viewers",

@@ -12,9 +12,9 @@ from linkedtv.errors import InputError, TooLargeError
 from linkedtv.graph.vocabulary import PREFIXES
 from linkedtv.knowledge.iris import FOREIGN, entity_id, iri_of, title_of
 from linkedtv.knowledge.statements import RDFS, SKOS
-from linkedtv.knowledge.vocabulary_syntax import RETIRED, parse_rdf
 from linkedtv.lifr.krss import MAX_NESTING, Form, Term, read_krss
 from linkedtv.lifr.profile import iri_spelled
+from linkedtv.vocabularies.syntax import RETIRED, parse_rdf
 
 MAX_BYTES = 32 * MEGABYTE
 MAX_DESCRIPTION_PARTS = 1000

@@ -9,9 +9,9 @@ from zipfile import BadZipFile
 import numpy as np
 from scipy.sparse import csr_array
 
-from linkedtv.recommend.cards import Card
-from linkedtv.recommend.index import Index, widened
-from linkedtv.recommend.model import Audience, Floats
+from linkedtv.snapshots.cards import Card
+from linkedtv.snapshots.index import Index, widened
+from linkedtv.snapshots.model import Audience, Floats
 
 _LAYOUT = 1
 

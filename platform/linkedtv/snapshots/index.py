@@ -13,9 +13,9 @@ from linkedtv.graph.queries import query
 from linkedtv.graph.store import Store
 from linkedtv.graph.terms import iris
 from linkedtv.profiles.fitting import focus_of
-from linkedtv.recommend.cards import Card, read_cards
-from linkedtv.recommend.directory import Directory
-from linkedtv.recommend.model import Catalogue, Floats, Numbers
+from linkedtv.snapshots.cards import Card, read_cards
+from linkedtv.snapshots.directory import Directory
+from linkedtv.snapshots.model import Catalogue, Floats, Numbers
 
 _ITEMS_PER_QUERY = 500
 

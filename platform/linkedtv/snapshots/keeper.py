@@ -11,10 +11,10 @@ from linkedtv.graph.store import Change, Store
 from linkedtv.graph.terms import Triple, describe, integer, iri, iris, number, text
 from linkedtv.graph.vocabulary import GRAPH, LTV
 from linkedtv.locks import Lock
-from linkedtv.recommend.audience_graph import audience_triples, read_audience, rounded
-from linkedtv.recommend.index import Index, updated
-from linkedtv.recommend.model import Audience
-from linkedtv.recommend.snapshot import Snapshot, load_snapshot, save_snapshot
+from linkedtv.snapshots.audience_graph import audience_triples, read_audience, rounded
+from linkedtv.snapshots.index import Index, updated
+from linkedtv.snapshots.model import Audience
+from linkedtv.snapshots.snapshot import Snapshot, load_snapshot, save_snapshot
 
 _HALF_WRITTEN = "half written"
 

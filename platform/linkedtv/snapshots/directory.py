@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from linkedtv.recommend.cards import Card
-from linkedtv.recommend.model import Floats
+from linkedtv.snapshots.cards import Card
+from linkedtv.snapshots.model import Floats
 
 
 @dataclass(frozen=True, eq=False)

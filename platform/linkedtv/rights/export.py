@@ -6,7 +6,6 @@ from typing import Any
 
 from pyoxigraph import RdfFormat, parse, serialize
 
-from linkedtv.accounts.history import PastEvent, history
 from linkedtv.accounts.tables import rows_of
 from linkedtv.accounts.viewers import Consent, Viewer
 from linkedtv.engine import Engine
@@ -16,6 +15,7 @@ from linkedtv.graph.store import as_trig
 from linkedtv.graph.terms import Term, Triple, describe, integer, iri, number, text
 from linkedtv.graph.vocabulary import LTV, PREFIXES, Namespace
 from linkedtv.profiles.report import ProfileReport, report
+from linkedtv.rights.history import PastEvent, history
 
 _ACCOUNT = Namespace("https://w3id.org/linkedtv/account#")
 

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from linkedtv.graph.terms import Term, address_of, iri
 from linkedtv.graph.vocabulary import DBO, LTV, LUMO, RDFS
 from linkedtv.knowledge.base import KnowledgeBase
-from linkedtv.knowledge.vocabulary_merge import Links, Statement, above, classes_in, flagged, links_of
 from linkedtv.knowledge.workbench import Workbench
+from linkedtv.vocabularies.merge import Links, Statement, above, classes_in, flagged, links_of
 
 # Religion, diseases, treatments, parties, abortion, disabilities, LGBTQ, sexual behaviour and pregnancy.
 _SENSITIVE_MEDIA_TOPICS = {

@@ -11,9 +11,9 @@ from linkedtv.graph.queries import query
 from linkedtv.graph.store import Store
 from linkedtv.graph.terms import Term, Triple, describe, iri, number, triple
 from linkedtv.graph.vocabulary import LTV, WO
-from linkedtv.profiles.weighing import two_digits
-from linkedtv.recommend.index import Index
-from linkedtv.recommend.model import Audience, Floats
+from linkedtv.snapshots.index import Index
+from linkedtv.snapshots.model import Audience, Floats
+from linkedtv.snapshots.weighing import two_digits
 
 
 def rounded(audience: Audience) -> Audience:

@@ -1,0 +1,1 @@
+"""A viewer's rights over their data: history, export, reset and erasure."""

@@ -1,0 +1,1 @@
+"""The sparse index and the audience model, on which profiles and scores are built."""

@@ -1,0 +1,1 @@
+"""Import other vocabularies, and map them to ours."""
