@@ -57,4 +57,6 @@ def _spelt(job: Job, bar: str) -> str:
     else:
         counts = "{n:,}, {elapsed}" if job.done else "{elapsed}"
     seconds = max(time.time() - job.started, 0)
-    return tqdm.format_meter(job.done, job.total or 0, seconds, prefix=job.title, bar_format="{desc}: " + counts)
+    return tqdm.format_meter(
+        job.done, job.total or 0, seconds, prefix=job.title, bar_format="{desc}: " + counts
+    )

@@ -1,7 +1,7 @@
 """What the audience does, in aggregates of five viewers or more."""
 
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from statistics import fmean
 
@@ -9,7 +9,7 @@ from linkedtv.engine import Engine
 from linkedtv.errors import NotFoundError
 from linkedtv.graph.names import ViewerGraphs
 from linkedtv.graph.queries import query
-from linkedtv.graph.terms import integer, iri, iris
+from linkedtv.graph.terms import iri, iris
 from linkedtv.recommend.audience_fitting import MIN_VIEWERS
 from linkedtv.snapshots.index import Index
 
@@ -45,10 +45,17 @@ def _parts(index: Index, item_id: str) -> list[int]:
 def chapter_timeline(engine: Engine, item_id: str) -> list[Stretch]:
     index = engine.snapshots.current.index
     cards = {index.items[row]: index.card(row) for row in _parts(index, item_id)}
-    rows = engine.store.select(
-        query("dashboard/interest-by-fragment.rq", item=iris(cards), fewest=integer(MIN_VIEWERS))
-    )
-    figures = {item: (round(float(mean), 3), int(viewers)) for item, mean, viewers in rows}
+    totals: defaultdict[str, float] = defaultdict(float)
+    viewers: Counter[str] = Counter()
+    question = query("dashboard/interest-by-fragment.rq", item=iris(cards))
+    for item, total, count in engine.store.select_each(question):
+        totals[item] += float(total)
+        viewers[item] += int(count)
+    figures = {
+        item: (round(totals[item] / count, 3), count)
+        for item, count in viewers.items()
+        if count >= MIN_VIEWERS
+    }
     return [
         Stretch(card.title or card.id, card.start or 0, card.end, *figures.get(item, (None, None)))
         for item, card in cards.items()
@@ -61,7 +68,7 @@ def shot_timeline(engine: Engine, item_id: str) -> list[Stretch]:
     items = index.with_families(index.items[row] for row in _parts(index, item_id))
     # Each item that is asked about brings all shots of the programme, so ask only about those observed.
     observed = defaultdict(list)
-    for observations, item in engine.store.select(query("events/observers.rq", item=iris(items))):
+    for observations, item in engine.store.select_each(query("events/observers.rq", item=iris(items))):
         observed[observations].append(item)
     values = defaultdict(list)
     for observations in sorted(observed)[:SAMPLED_VIEWINGS]:
@@ -97,12 +104,14 @@ class TopTopics:
             "SELECT key FROM viewers WHERE tracking = 1 ORDER BY key LIMIT ?", SAMPLED_PROFILES
         )
         profiles = [ViewerGraphs.of(engine.names.viewer(key)).profile for (key,) in keys]
-        rows = engine.store.select(
-            query("dashboard/shared-preferences.rq", profile=profiles, fewest=integer(MIN_VIEWERS))
-        )
+        viewers: Counter[str] = Counter()
+        for concept, count in engine.store.select_each(
+            query("dashboard/shared-preferences.rq", profile=profiles)
+        ):
+            viewers[concept] += int(count)
         classes = engine.concepts.classes()
         return {
-            concept: int(viewers) / len(keys)
-            for concept, viewers in rows
-            if concept in classes and classes[concept].is_topic
+            concept: count / len(keys)
+            for concept, count in viewers.items()
+            if count >= MIN_VIEWERS and concept in classes and classes[concept].is_topic
         }

@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import Literal
 
 from linkedtv.accounts.viewers import Viewer
+from linkedtv.batches import batches
 from linkedtv.graph.queries import query
 from linkedtv.graph.store import Store
 from linkedtv.graph.terms import iri, number
@@ -117,11 +118,14 @@ def evidence_items(store: Store, profile: Profile, viewer: Viewer, concept: str)
     holding = [
         (iri(index.items[row]), number(degree)) for row, degree in zip(seen, degrees, strict=True) if degree
     ]
-    rows = store.select(query("profiles/evidence.rq", interests=viewer.graphs.interests, item=holding))
-    return [
+    found = [
         EvidenceItem(
             card.id, card.title, float(interest), round(float(degree), 4), datetime.fromisoformat(time)
         )
-        for item, interest, degree, time in rows
+        for part in batches(holding, store.most_values)
+        for item, interest, degree, time in store.select(
+            query("profiles/evidence.rq", interests=viewer.graphs.interests, item=part)
+        )
         for card in [index.card(index.row_of[item])]
     ]
+    return sorted(found, key=lambda item: (-item.time.timestamp(), item.id))

@@ -25,7 +25,15 @@ class Experiments:
 
     def __init__(self, engine: Engine) -> None:
         self._database = engine.database
-        self.running = next((experiment for experiment in self.all() if not experiment.stopped), None)
+        self._running = self._read_running()
+
+    @property
+    def running(self) -> Experiment | None:
+        # Another process may have started or stopped one.
+        return self._read_running() if self._database.shared else self._running
+
+    def _read_running(self) -> Experiment | None:
+        return next((experiment for experiment in self.all() if not experiment.stopped), None)
 
     def all(self) -> list[Experiment]:
         return [
@@ -48,21 +56,21 @@ class Experiments:
 
     def start(self, name: str, arms: Sequence[Strategy]) -> Experiment:
         with self._database.transaction():
-            if self.running:
-                raise ConflictError(f"the experiment {self.running.name!r} is running; stop it first")
+            if running := self.running:
+                raise ConflictError(f"the experiment {running.name!r} is running; stop it first")
             if any(experiment.name == name for experiment in self.all()):
                 raise ConflictError(f"an earlier experiment is called {name!r}; choose another name")
             self._database.rows(
                 "INSERT INTO experiments VALUES (?, ?, ?, NULL)", name, " ".join(arms), time.time()
             )
-            self.running = self.get(name)
-            return self.running
+            self._running = self.get(name)
+            return self._running
 
     def stop(self, name: str) -> Experiment:
         with self._database.transaction():
             if not self.get(name).stopped:
                 self._database.rows("UPDATE experiments SET stopped = ? WHERE name = ?", time.time(), name)
-                self.running = None
+                self._running = None
             return self.get(name)
 
     def arm_of(self, viewer: Viewer, experiment: Experiment | None = None) -> Strategy | None:

@@ -45,7 +45,7 @@ def rows_by_facet(index: Index) -> dict[tuple[str, str | None], Numbers]:
     for row, card in enumerate(index.cards):
         if card:
             alike[card.kind, card.lang, card.programme].append(row)
-    rows = defaultdict(list)
+    rows: defaultdict[tuple[str, str | None], list[int]] = defaultdict(list)
     for (own_kind, lang, programme), members in alike.items():
         for kind in {own_kind, index.card(index.row_of_id[programme]).kind if programme else own_kind}:
             rows["kind", kind] += members

@@ -82,6 +82,8 @@ def _content_terms(profile: Profile, row: int) -> list[_Term]:
         for column, degree in degrees.items()
         if column in weights
     ]
+    # Equal terms keep this order, which is the same in every process; that of the columns is not.
+    found.sort(key=lambda term: index.concepts[int(term.key)])
     for name, rule in profile.rules.items():
         least = min(degrees.get(column, 0.0) for column in rule.concepts)
         found.append(_Term(rule.weight * least, "rule", name, rule.weight, least))

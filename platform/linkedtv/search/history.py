@@ -21,7 +21,7 @@ REPEAT_SECONDS = 1800
 def remember_search(engine: Engine, viewer: Viewer, words: str, concepts: list[str]) -> Search:
     """Only the latest searches are kept."""
     database, now = engine.database, time.time()
-    with engine.profiles.lock_of(viewer.iri), engine.store.writing:
+    with engine.profiles.lock_of(viewer.iri), engine.store.writing_for([viewer.iri]):
         current = engine.viewers.with_iri(viewer.iri)
         if not current or not current.consent.tracking or current.consent.paused:
             raise ForbiddenError(f"viewer {viewer.id!r} has not given consent to tracking, or has paused it")

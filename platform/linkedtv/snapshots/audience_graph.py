@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 from linkedtv.graph.names import digest
 from linkedtv.graph.queries import query
 from linkedtv.graph.store import Store
-from linkedtv.graph.terms import Term, Triple, describe, iri, number, triple
+from linkedtv.graph.terms import Term, Triple, describe, iri, iris, number, triple
 from linkedtv.graph.vocabulary import LTV, WO
 from linkedtv.snapshots.index import Index
 from linkedtv.snapshots.model import Audience, Floats
@@ -45,9 +45,9 @@ def audience_triples(audience: Audience, index: Index) -> Iterator[Triple]:
 def read_audience(store: Store, index: Index) -> Audience:
     row_of, size = index.row_of, len(index.items)
     sources, targets, weights = [], [], []
-    for source, weight, items in store.select(query("recommend/neighbours.rq")):
-        rows = [row_of[item] for item in items.split() if item in row_of] if source in row_of else []
-        sources += [row_of.get(source)] * len(rows)
+    for source, weight, items in store.select(query("recommend/neighbours.rq", source=iris(row_of))):
+        rows = [row_of[item] for item in items.split() if item in row_of]
+        sources += [row_of[source]] * len(rows)
         targets += rows
         weights += [float(weight)] * len(rows)
     places = (np.array(sources, dtype=np.int32), np.array(targets, dtype=np.int32))

@@ -155,6 +155,9 @@ def _read_degrees(store: Store, items: list[str], column_of: dict[str, int]) -> 
     place = {item: number for number, item in enumerate(items)}
     found = store.select(query("recommend/degrees.rq", item=iris(items)))
     rows = np.array([place[row[0]] for row in found], dtype=np.int32)
-    columns = np.array([column_of.setdefault(row[1], len(column_of)) for row in found], dtype=np.int32)
+    # Each kind of store has its own order of results, and ties in learning go by column.
+    for concept in sorted({row[1] for row in found if row[1] not in column_of}):
+        column_of[concept] = len(column_of)
+    columns = np.array([column_of[row[1]] for row in found], dtype=np.int32)
     degrees = np.array([float(row[2]) for row in found])
     return csr_array((degrees, (rows, columns)), shape=(len(items), len(column_of)))
