@@ -12,6 +12,7 @@ from linkedtv.linking.guidance import Guidance, follow_guidance
 from linkedtv.linking.languages import language_of
 from linkedtv.linking.lexicon import Lexicon
 from linkedtv.linking.recogniser import Recogniser
+from linkedtv.linking.repetition import repeat_full_names
 from linkedtv.linking.salience import degree_of, saliences
 from linkedtv.linking.spotting import Document, Spot, find_spots, keep_longest
 from linkedtv.linking.surroundings import doubt_of, read_surroundings
@@ -61,7 +62,7 @@ class Linker:
         favour_coherent(spots, document)
         if language.code != "xx":
             spots = complete_full_names(spots, document, self._lexicon, self._guess_names)
-        spots = resolve_short_forms(spots, document, self._lexicon)
+        spots = resolve_short_forms(repeat_full_names(spots, document), document, self._lexicon)
         if guidance:
             spots = [spot for spot in spots if not guidance.rejects(spot, document)]
         return _mentions(spots, document)

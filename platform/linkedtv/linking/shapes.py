@@ -15,6 +15,7 @@ _CAPITALS = (Case.CAPITAL, Case.INITIAL)
 # The others open the names of many firms.
 _ROLES = (TITLES | OFFICES) - {"general", "foreign", "finance", "defence", "defense", "interior"}
 _NO_SURNAMES = BODIES | DIRECTIONS | {"jr", "sr"}
+_AFTER_PEOPLE = {"administration"}
 _LOWER_IN_NAMES = PARTICLES | LEGAL_FORMS | {"and", "of"}
 _QUOTES = ("«»", "»«", "„“", '""')
 
@@ -26,7 +27,7 @@ class Shape(NamedTuple):
 
 
 def find_shapes(document: Document, lexicon: Lexicon) -> Iterator[Shape]:
-    """Full names of people and firms, and in German those in quotation marks. In order, and not overlapping."""
+    """Full names of people, firms and bodies, and in German those in quotation marks. In order, and not overlapping."""
     for run in _runs(document, lexicon):
         whole = 1 < len(run) <= MAX_WORDS and not _may_be_cut(run, document.words)
         if whole and (shape := _shape(run, document, lexicon)):
@@ -95,6 +96,8 @@ def _shape(run: range, document: Document, lexicon: Lexicon) -> Shape | None:
         # German capitalises the nouns before a firm's name too, so its beginning is unknown.
         unclear = german or not _is_part(words[first]) or _may_be_tail(first, words)
         return None if unclear else Shape(first, last, Sort.ORGANISATION)
+    if not german and _is_body(words[run.start : run.stop], lexicon) and not _may_be_tail(run.start, words):
+        return Shape(run.start, last, Sort.ORGANISATION)
     # In German, a role that is no title may stand before the name: "Umweltschützer Uwe Franke".
     for at in range(first, last if german else min(last, first + 1 + (words[first].case is Case.INITIAL))):
         if _is_personal(words[at : run.stop], lexicon):
@@ -109,6 +112,21 @@ def _may_be_tail(first: int, words: list[Word]) -> bool:
     if first < 2 or words[first - 1].form.key != "and" or words[first - 1].gap > Gap.LINE:
         return False
     return _is_part(words[first - 2]) and not is_legal_form(words[first - 2])
+
+
+def _is_body(name: list[Word], lexicon: Lexicon) -> bool:
+    """`Valdoria Grain Exchange` is one body, while many countries have a `Grain Exchange`."""
+    keys = [word.form.bare_key for word in name]
+    head = keys.index("of") - 1 if "of" in keys else len(keys) - 1
+    if keys[head] not in BODIES - _AFTER_PEOPLE or name[0].case is not Case.CAPITAL:
+        return False
+    # Two words are often part of a name, and a long tail runs on into the next one.
+    if head < 2 or len(keys) - head > 4 or _ROLES.intersection(keys):
+        return False
+    if lexicon.probe(" ".join(keys))[0]:
+        return False  # known, and already judged to mean none of its bearers here
+    own = [word.form.text for word in name if word.form.bare_key not in BODIES]
+    return any(text.istitle() and not lexicon.is_noun(text) for text in own)
 
 
 def _is_personal(name: list[Word], lexicon: Lexicon) -> bool:

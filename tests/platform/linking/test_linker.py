@@ -148,6 +148,11 @@ CASES = {
     "a name that goes on": "They met Michael Ka-ki there.",
     "a name that may go on": "They met Michael Vrask\nZephyr there.",
     "the end of a firm's name": "They met Vrask and Zephyr Widgets Inc there.",
+    "an unknown body": "The [Vrask Tide Board|Vrask_Tide_Board] met. The [VTB|Vrask_Tide_Board] said so.",
+    "a body that any town may have": "They met at the Teapot Flood Board.",
+    "a name without its legal form": "[Vrask Widgets|Vrask_Widgets] fell. It is [Vrask Widgets Inc|Vrask_Widgets]'s fault.",
+    "a quoted name, repeated": f"Die «[Nordic Zephyr|{GERMAN}Nordic_Zephyr]» ist da, "
+    f"und die [Nordic Zephyr|{GERMAN}Nordic_Zephyr] bleibt.",
     "two firms": "They met [QZX Corp|QZX_Corporation] and [Vrask Coal and Steel Ltd|Vrask_Coal_and_Steel] there.",
     "a firm named like a town": "They met [Brask Corp|Brask_Corporation] there.",
     "a firm that is no college": "They met [Zellins Inc|Zellins_Inc] there.",
