@@ -36,6 +36,7 @@ from linkedtv.linking.guidance import Guidance
 from linkedtv.linking.linker import Linker, Mention
 from linkedtv.live.choosing import open_inference, open_knowledge, open_linker
 from linkedtv.locks import Lock, prepared
+from linkedtv.operation.memory import release_memory
 from linkedtv.profiles.keeper import ProfileKeeper
 from linkedtv.profiles.own_backlog import OwnBacklog
 from linkedtv.settings import EngineSettings
@@ -112,6 +113,7 @@ class Engine:
     def _start_jobs(self) -> None:
         every = self.background.every
         every(60, self.snapshots.save)
+        every(10, release_memory)
         if isinstance(self.store, EmbeddedStore):
             every(1, self.store.sync_sources)
         if self.outside:

@@ -11,7 +11,7 @@ from linkedtv.graph.store import Change, Store
 from linkedtv.graph.terms import Triple, describe, integer, iri, iris, number, text
 from linkedtv.graph.vocabulary import GRAPH, LTV
 from linkedtv.locks import Lock
-from linkedtv.snapshots.audience_graph import audience_triples, read_audience, rounded
+from linkedtv.snapshots.audience_graph import read_audience, rounded, write_audience
 from linkedtv.snapshots.index import Index, updated
 from linkedtv.snapshots.model import Audience
 from linkedtv.snapshots.snapshot import Snapshot, load_snapshot, save_snapshot
@@ -63,10 +63,11 @@ class SnapshotKeeper:
     def replace_audience(self, fitted_on: Snapshot, audience: Audience | None = None) -> None:
         """Store a new audience model; without one, store that of the snapshot again."""
         trained = Snapshot(fitted_on.index, rounded(audience or fitted_on.audience), secrets.token_hex(6))
-        self._store.apply(write_mark(Change(), LTV.training, text(_HALF_WRITTEN)))
-        self._store.empty(GRAPH.audience)
-        for triples in batches(audience_triples(trained.audience, trained.index), 200_000):
-            self._store.bulk_add(GRAPH.audience, triples)
+        old = self.current
+        intact = audience is not None and self._training() == old.training
+        self._store.apply(write_mark(Change(), LTV.training, text(_HALF_WRITTEN)), sync=True)
+        new = trained.with_index(old.index).audience
+        write_audience(self._store, old.index, new, old.audience if intact else None)
         with self._following, self._lock:
             self._store.apply(write_mark(Change(), LTV.training, text(trained.training)), sync=True)
             self.current = trained.with_index(self.current.index)
