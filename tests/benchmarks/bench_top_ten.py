@@ -77,14 +77,14 @@ def time_product(folder):
 
     from linkedtv.engine import Engine
     from linkedtv.folder import DataFolder
-    from linkedtv.recommend.ranking import top_rows
+    from linkedtv.recommend.lists import recommend
+    from linkedtv.recommend.options import ListOptions
 
     if not folder.exists():
         load_films(folder)
     with closing(Engine(DataFolder(folder))) as engine:
-        return median_ms(
-            lambda viewer: top_rows(engine.profiles.get(viewer), 10, time.time()), engine.viewers.all()
-        )
+        options = ListOptions(top=10, reasons=0)
+        return median_ms(lambda viewer: recommend(engine, viewer, options), engine.viewers.all())
 
 
 def main():

@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Literal
 
-import numpy as np
-
 from linkedtv.accounts.viewers import Viewer
 from linkedtv.engine import Engine
 from linkedtv.events.context import Contexts
@@ -78,8 +76,13 @@ class _Evidence:
         ]
 
     def describe(self, concepts: list[str], label: str, weight: float) -> PlainPreference:
-        columns = self._profile.snapshot.index.columns(concepts)
-        entries = np.flatnonzero(np.bincount(self._by_concept[:, columns].indices) == len(concepts))
+        columns, matrix = self._profile.snapshot.index.columns(concepts), self._by_concept
+        held = Counter(
+            entry
+            for column in columns
+            for entry in matrix.indices[matrix.indptr[column] : matrix.indptr[column + 1]].tolist()
+        )
+        entries = sorted(entry for entry, count in held.items() if count == len(concepts))
         times = [datetime.fromtimestamp(self._seconds[entry], UTC) for entry in entries[-1:]]
         if len(concepts) == 1 and (statement := self._profile.stated.statements.get(concepts[0])):
             times.append(statement.time)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from linkedtv.errors import InputError
 from linkedtv.profiles.profile import Profile
 from linkedtv.recommend.reasons import Reason
-from linkedtv.recommend.scoring import Terms, best_rows, score_of, terms_of
+from linkedtv.recommend.scoring import Terms, score_of
 from linkedtv.snapshots.cards import ListedItem, listed_fields
 from linkedtv.snapshots.index import Index
 from linkedtv.snapshots.model import Numbers
@@ -47,12 +47,6 @@ def offered_rows(
     for profile in profiles:
         offered[profile.seen] = offered[profile.vetoed] = False
     return offered
-
-
-def top_rows(profile: Profile, count: int, now: float, among: Numbers | None = None) -> tuple[Numbers, Terms]:
-    """The best items on offer, by the default strategy."""
-    terms, offered = terms_of(profile, now), offered_rows(profile.snapshot.index, [profile], now, among)
-    return best_rows(np.where(offered, terms.totals, -np.inf), count), terms
 
 
 def recommendations(
