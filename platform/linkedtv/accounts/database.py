@@ -34,6 +34,10 @@ class Database(ABC):
     @abstractmethod
     def rows(self, sql: str, *values: object) -> list[tuple[Any, ...]]: ...
 
+    def recurring_rows(self, sql: str, *values: object) -> Sequence[tuple[Any, ...]]:
+        """For a question that each request asks. The answer may be kept until the next write."""
+        return self.rows(sql, *values)
+
     @abstractmethod
     def run_many(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
         """For all of the rows or none."""

@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
+from functools import lru_cache
 from pathlib import Path
 from threading import RLock
 from typing import Any
@@ -11,6 +12,8 @@ from weakref import WeakValueDictionary
 from linkedtv.accounts.database import Database, schema
 from linkedtv.errors import UnavailableError
 from linkedtv.locks import Lock
+
+_KEPT_ANSWERS = 20_000
 
 
 class SqliteDatabase(Database):
@@ -24,11 +27,22 @@ class SqliteDatabase(Database):
             "PRAGMA secure_delete = ON; PRAGMA foreign_keys = ON; PRAGMA synchronous = EXTRA;"
         )
         self._connection.executescript(f"BEGIN; {schema()} COMMIT;")
+        self._kept_rows, self._kept_at = lru_cache(_KEPT_ANSWERS)(self.rows), 0
         super().__init__()
 
     def rows(self, sql: str, *values: object) -> list[tuple[Any, ...]]:
         with self._guarded():
             return self._connection.execute(sql, values).fetchall()
+
+    def recurring_rows(self, sql: str, *values: object) -> Sequence[tuple[Any, ...]]:
+        with self._lock:
+            # A transaction may yet be undone, and the count of changes would not show that.
+            if self._connection.in_transaction:
+                return self.rows(sql, *values)
+            if self._kept_at != (changes := self._connection.total_changes):
+                self._kept_rows.cache_clear()
+                self._kept_at = changes
+            return self._kept_rows(sql, *values)
 
     def run_many(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
         with self.transaction():

@@ -19,7 +19,7 @@ class Tombstones:
         """When the holder of this id last did each thing. A withdrawal counts while the consent is off."""
         hashes = self.hashes(viewer_id)
         sql = f"SELECT reason, time FROM tombstones WHERE hash IN ({_places(hashes)}) ORDER BY time"
-        return dict(self._database.rows(sql, *hashes))
+        return dict(self._database.recurring_rows(sql, *hashes))
 
     def hashes(self, viewer_id: str) -> list[str]:
         return self._database.hashes_under_all_keys("viewer", viewer_id)
