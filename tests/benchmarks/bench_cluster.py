@@ -3,6 +3,7 @@
 import argparse
 import json
 import os
+import statistics
 import tempfile
 import time
 from collections import Counter
@@ -12,7 +13,7 @@ from pathlib import Path
 
 import pyoxigraph
 import simulated
-from measuring import Connection, megabytes, table
+from measuring import Connection, megabytes, seconds, table
 
 from linkedtv.batches import batches
 from linkedtv.cluster.opening import open_database, open_stream
@@ -67,7 +68,7 @@ class Bench:
         with ThreadPoolExecutor(CLIENTS) as pool:
             list(pool.map(client, range(CLIENTS)))
         while self.stream.waiting():
-            time.sleep(0.1)
+            time.sleep(0.02)
 
     def store_profiles(self):
         self.database.rows("UPDATE backlog SET due = 0 WHERE due IS NOT NULL")
@@ -77,9 +78,9 @@ class Bench:
     def measure(self, name, count, job):
         before, started = by_part(self.cluster, processor_ms), time.monotonic()
         job()
-        seconds, spent = time.monotonic() - started, by_part(self.cluster, processor_ms) - before
+        took, spent = time.monotonic() - started, by_part(self.cluster, processor_ms) - before
         costs = (f"{spent[part] / count:.2f}" for part in PARTS)
-        self.row(name, f"{count / seconds:,.0f}", *costs)
+        self.row(name, f"{count / took:,.0f}", *costs)
 
 
 def bytes_a_quad(path):
@@ -115,6 +116,10 @@ def run(bench, options):
     bench.measure("A top 10 after new events", viewers, reading)
     bench.measure("A top 10 again", 5 * viewers, lambda: [reading() for _ in range(5)])
     bench.measure("Store a profile after 10 events", viewers, bench.store_profiles)
+    lags = [seconds(posting([event], 1)) for event in simulated.events(items, 30, 1, 3)]
+    print(
+        f"From sending an event to its storing: median {statistics.median(lags):.2f} s, at most {max(lags):.2f} s"
+    )
     memory = by_part(bench.cluster, lambda pid: sum(map(megabytes, family(pid))))
     bench.row("Memory of all its processes, MB", "", *(memory[part] for part in PARTS))
     count = "SELECT (COUNT(*) AS ?n) { GRAPH ?g { ?s ?p ?o } FILTER(CONTAINS(STR(?g), '%s')) }"

@@ -8,5 +8,5 @@ from linkedtv.settings import Section
 class LinkingSettings(Section):
     guess_names: bool = Field(
         True,
-        description="Give people and firms that the knowledge base lacks the IRI that their name suggests",
+        description="Give people, firms and bodies that the knowledge base lacks the IRI that their name suggests",
     )
