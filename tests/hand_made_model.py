@@ -3,8 +3,8 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from linkedtv.profiles.fitting import focus_of
 from linkedtv.snapshots.model import Audience, Catalogue, History
+from linkedtv.snapshots.weighing import focus_of
 
 NOTHING = np.empty(0, dtype=np.intp)
 DAY = 86_400

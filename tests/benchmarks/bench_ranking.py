@@ -14,9 +14,10 @@ import numpy as np
 from scipy.sparse import csr_array
 from tabulate import tabulate
 
-from linkedtv.profiles.fitting import fit_profile, focus_of
+from linkedtv.profiles.fitting import fit_profile
 from linkedtv.recommend.audience_fitting import fit_audience
 from linkedtv.snapshots.model import Catalogue, History
+from linkedtv.snapshots.weighing import focus_of
 
 SHARED = Path(__file__).parents[3] / "shared"
 TARGETS = {"known items": ([], 1.05), "unseen items": (["--cold"], 1.18)}

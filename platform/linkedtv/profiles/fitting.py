@@ -19,9 +19,6 @@ MAX_CONCEPTS = 300
 MAX_SOURCES = 200
 
 # Chosen on validation splits of the film ratings; docs/ranking.md explains each.
-NARROW_LENGTH = 1.5
-FOCUS_POWER = 0.6
-
 SHARED_TASTE = 3.0
 REACH_POWER = 0.35
 LONE_REACH = 0.03
@@ -34,12 +31,6 @@ SOURCE_FLOOR = 0.11
 HALF_AGREEMENT = 0.8
 
 NEWCOMER_PRIOR = 0.5
-
-
-def focus_of(degrees: Floats) -> float:
-    """Damp an item with many concepts, so that breadth alone wins no rank."""
-    length = float(np.sqrt(degrees @ degrees))
-    return float((NARROW_LENGTH / max(NARROW_LENGTH, length)) ** FOCUS_POWER)
 
 
 def fit_profile(history: History, catalogue: Catalogue, audience: Audience, barred: np.ndarray) -> Fit:

@@ -12,10 +12,10 @@ from linkedtv.batches import batches
 from linkedtv.graph.queries import query
 from linkedtv.graph.store import Store
 from linkedtv.graph.terms import iris
-from linkedtv.profiles.fitting import focus_of
 from linkedtv.snapshots.cards import Card, read_cards
 from linkedtv.snapshots.directory import Directory
 from linkedtv.snapshots.model import Catalogue, Floats, Numbers
+from linkedtv.snapshots.weighing import focus_of
 
 _ITEMS_PER_QUERY = 500
 

@@ -1,4 +1,4 @@
-"""How much say an entry of a history has, and how a list is cut. Both fits share these."""
+"""How much say an item or an entry of a history has, and how a list is cut. Both fits share these."""
 
 from typing import NamedTuple
 
@@ -14,6 +14,8 @@ FADING_DAYS = 30
 FADING_ENTRIES = 400
 FADING_POWER = 0.4
 BREAK_ENTRIES = 3
+NARROW_LENGTH = 1.5
+FOCUS_POWER = 0.6
 
 
 class Rows(NamedTuple):
@@ -80,3 +82,9 @@ def two_digits(values: Floats) -> Floats:
     """Rounded to two significant digits. The graph keeps equal weights on one node, which saves writes."""
     scale = 10.0 ** (1 - np.floor(np.log10(np.maximum(np.abs(values), 1e-12))))
     return np.asarray(np.round(values * scale) / scale)
+
+
+def focus_of(degrees: Floats) -> float:
+    """Damp an item with many concepts, so that breadth alone wins no rank."""
+    length = float(np.sqrt(degrees @ degrees))
+    return float((NARROW_LENGTH / max(NARROW_LENGTH, length)) ** FOCUS_POWER)

@@ -19,9 +19,9 @@ from hand_made_model import (
     totals_of,
     weights_of,
 )
-from linkedtv.profiles.fitting import MAX_CONCEPTS, MAX_SOURCES, fit_profile, focus_of
+from linkedtv.profiles.fitting import MAX_CONCEPTS, MAX_SOURCES, fit_profile
 from linkedtv.snapshots.model import Audience, History
-from linkedtv.snapshots.weighing import MOST_ENTRIES, USUAL_ENTRIES, latest, strongest
+from linkedtv.snapshots.weighing import MOST_ENTRIES, USUAL_ENTRIES, focus_of, latest, strongest
 
 NEWS = newsroom()
 seeds = st.integers(0, 2**32)
