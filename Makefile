@@ -1,4 +1,6 @@
-PYTHON ?= python3.11
+# The extras need the Python of .python-version. All else also runs on a later one.
+PINNED := $(shell cat .python-version)
+PYTHON ?= $(shell command -v python$(PINNED) || echo python3)
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --constraint requirements.lock
 BENCHMARKS ?= $(wildcard tests/benchmarks/bench_*.py)
@@ -8,8 +10,9 @@ BENCHMARKS ?= $(wildcard tests/benchmarks/bench_*.py)
 demo: .venv/runtime
 	$(BIN)/linkedtv demo $(if $(PORT),--port $(PORT))
 
+# The tests start hundreds of commands, which without cached bytecode would each compile the source.
 test: .venv/dev
-	OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+	PYTHONDONTWRITEBYTECODE= OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 lint: extras
 	$(BIN)/ruff check .
@@ -27,9 +30,9 @@ extras: .venv/extras
 docs: .venv/dev
 	$(BIN)/python tests/reference.py
 
-# Needs uv. It keeps existing pins; backports-strenum must stay below 1.3, which pip refuses on Python 3.11.
+# Needs uv. It takes the latest release of each library, but pip refuses backports-strenum 1.3 on our Python.
 lock:
-	uv pip compile --quiet --universal --python-version 3.11 --all-extras --no-header --no-annotate \
+	echo 'backports-strenum<1.3' | uv pip compile --constraint - --quiet --upgrade --universal --python-version $(PINNED) --all-extras --no-header --no-annotate \
 		--output-file requirements.lock pyproject.toml tracker_bridge/pyproject.toml
 
 $(BIN)/pip:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import ExitStack, closing
 from functools import cached_property
 from threading import RLock
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 from linkedtv.accounts.tokens import Tokens
 from linkedtv.accounts.viewers import Viewers
@@ -41,8 +41,6 @@ from linkedtv.profiles.keeper import ProfileKeeper
 from linkedtv.profiles.own_backlog import OwnBacklog
 from linkedtv.settings import EngineSettings
 from linkedtv.snapshots.keeper import SnapshotKeeper
-
-Feature = TypeVar("Feature")
 
 
 class Engine:
@@ -149,7 +147,7 @@ class Engine:
     def link(self, words: str, lang: str | None = None) -> list[Mention]:
         return self.linker.link(words, lang and lang[:2], self.guidance())
 
-    def feature(self, make: Callable[["Engine"], Feature]) -> Feature:
+    def feature[Feature](self, make: Callable[[Engine], Feature]) -> Feature:
         """The one instance of something that builds on the engine. Its `close`, if any, runs with ours."""
         if make not in self._features:
             with self._features_lock:

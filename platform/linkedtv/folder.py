@@ -74,7 +74,7 @@ class DataFolder:
         except OSError as error:
             raise InputError(f"cannot use {self.path} as the data folder: {error.strerror}") from error
 
-    def lock(self) -> "BaseFileLock":
+    def lock(self) -> BaseFileLock:
         """Whoever holds this owns the store."""
         from filelock import FileLock
 

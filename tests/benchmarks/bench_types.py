@@ -148,7 +148,7 @@ def run(engine, options):
         take_out(engine, unwanted)
         for kind, strategy in product(tests, ("default", "lifr")):
             found = np.array([measure(engine, *test, strategy) for test in tests[kind].items()])
-            cells = map("{:.3f} ± {:.3f}".format, found.mean(axis=0), 1.96 * sem(found))
+            cells = map("{:.3f} ± {:.3f}".format, found.mean(axis=0), 1.96 * sem(found), strict=True)
             rows[kind].append([strategy, step, *cells])
     print(
         f"{len(stories):,} stories. The floor is 'entities alone'. ± is a 95% confidence interval over viewers."

@@ -1,16 +1,28 @@
 import pytest
 from click.testing import CliRunner
 
-pytest.importorskip("mediapipe", reason="needs the tracker's extra 'camera', which `make extras` installs")
+pytest.importorskip(
+    "ai_edge_litert", reason="needs the tracker's extra 'camera', which `make extras` installs"
+)
 
 import cv2
 
 from linkedtv.tracker.cli import main
+from linkedtv.tracker.errors import TrackerError
 from linkedtv.tracker.evaluation.trials import at_distance, empty_room, paste
 from linkedtv.tracker.home import Home
+from linkedtv.tracker.vision.models import model_file
 from linkedtv.tracker.vision.pictures import read_picture
 
 FACE_HEIGHT_IN_PHOTOS = 138
+
+
+@pytest.fixture(scope="session", autouse=True)
+def fetched_models():
+    try:
+        model_file("face_landmark")
+    except TrackerError as error:
+        pytest.skip(str(error))
 
 
 @pytest.fixture

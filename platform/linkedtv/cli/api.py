@@ -78,7 +78,7 @@ class Api(ABC):
         try:
             found = json.loads(self._send("GET", "/api/v1/jobs", None, self._headers)[1])
             jobs, left = [Job(**each) for each in found["jobs"]], found["waiting_profiles"]
-        except (UnavailableError, KeyError, ValueError):
+        except UnavailableError, KeyError, ValueError:
             return [waiting]
         if target == _target(_SETTLE, {}):
             waiting.title, waiting.total = "Storing profiles", max(waiting.total or 0, left)
@@ -92,7 +92,7 @@ def _target(path: str, params: dict[str, Any]) -> str:
 
 
 class LocalApi(Api):
-    def __init__(self, app: "Flask", token: str) -> None:
+    def __init__(self, app: Flask, token: str) -> None:
         super().__init__(token)
         self._client = app.test_client(use_cookies=False)
 

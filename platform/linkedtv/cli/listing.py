@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from linkedtv.cli.output import Command, print_csv, print_json, print_table, shortened
+from linkedtv.cli.output import print_csv, print_json, print_table, shortened
 
 SHARE = click.FloatRange(0, 1)
 STRATEGIES = click.Choice(["default", "lifr", "popular"])
@@ -26,7 +26,9 @@ context_option = click.option(
 )
 
 
-def _together(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
+def _together[Command: Callable[..., Any]](
+    *options: Callable[[Command], Command],
+) -> Callable[[Command], Command]:
     def decorate(command: Command) -> Command:
         for option in reversed(options):
             command = option(command)
@@ -35,7 +37,7 @@ def _together(*options: Callable[[Command], Command]) -> Callable[[Command], Com
     return decorate
 
 
-def scoring_options(command: Command) -> Command:
+def scoring_options[Command: Callable[..., Any]](command: Command) -> Command:
     return _together(
         context_option,
         click.option(
@@ -46,7 +48,7 @@ def scoring_options(command: Command) -> Command:
     )(command)
 
 
-def filter_options(command: Command) -> Command:
+def filter_options[Command: Callable[..., Any]](command: Command) -> Command:
     return _together(
         click.option("--kind", multiple=True, help="Only items of this kind; may be repeated."),
         click.option("--language", multiple=True, help="Only items in this language; may be repeated."),

@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 import click
 
-from linkedtv.cli.output import Command, counted, tell
+from linkedtv.cli.output import counted, tell
 from linkedtv.cli.progress import progress_shown
 from linkedtv.cli.reading import FILE
 from linkedtv.cli.session import Session
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from linkedtv.media.timed_text import TimedText
 
 
-def media_options(command: Command) -> Command:
+def media_options[Command: Callable[..., Any]](command: Command) -> Command:
     options = (
         click.argument("path", metavar="MEDIA", type=FILE),
         click.option("--lang", help="The language, such as en or de."),
@@ -39,7 +39,7 @@ def media_options(command: Command) -> Command:
 
 
 def read_media(
-    session: Session, read: Callable[["Recording"], "TimedText"], path: Path, add: bool, **given: Any
+    session: Session, read: Callable[[Recording], TimedText], path: Path, add: bool, **given: Any
 ) -> None:
     """Print what `read` finds, or import it. The options are checked first, as reading may take hours."""
     from linkedtv.media.decoding import Recording
@@ -64,7 +64,7 @@ def read_media(
         tell(f"{counted(len(timed.cues), 'cue')} found.")
 
 
-def _programme(path: Path, given: dict[str, Any]) -> "Item":
+def _programme(path: Path, given: dict[str, Any]) -> Item:
     from pydantic import ValidationError
 
     from linkedtv.content.model import Item
@@ -89,7 +89,7 @@ def _refuse_existing(session: Session, item_id: str) -> None:
     raise InputError(f"there is already an item {item_id!r}; give another --id, or --replace")
 
 
-def _import(session: Session, path: Path, item: "Item", timed: "TimedText") -> None:
+def _import(session: Session, path: Path, item: Item, timed: TimedText) -> None:
     from linkedtv.cli.uploading import upload
 
     if not timed.cues:

@@ -5,17 +5,15 @@ import json
 import re
 import sys
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 import click
-
-Command = TypeVar("Command", bound=Callable[..., Any])
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _FORMULA = re.compile(r"[=@\t\r]|[+-](?![\w.-]*$)")
 
 
-def format_option(*formats: str) -> Callable[[Command], Command]:
+def format_option[Command: Callable[..., Any]](*formats: str) -> Callable[[Command], Command]:
     choice = click.Choice(formats, case_sensitive=False)
     return click.option("--format", "output", type=choice, default=formats[0], show_default=True)
 

@@ -1,12 +1,12 @@
 """The options that say how content files are read, shared by the commands that read them."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from linkedtv.cli.output import Command, tell
+from linkedtv.cli.output import tell
 
 if TYPE_CHECKING:
     from linkedtv.content.readers import Reading
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
-def time_options(command: Command) -> Command:
+def time_options[Command: Callable[..., Any]](command: Command) -> Command:
     zone = click.option(
         "--timezone", metavar="ZONE", help="For times without one, such as Europe/Berlin; otherwise UTC."
     )
@@ -24,7 +24,7 @@ def time_options(command: Command) -> Command:
     return zone(order(command))
 
 
-def read_files(paths: Iterable[Path], chapters: Path | None = None, **options: Any) -> list["Reading"]:
+def read_files(paths: Iterable[Path], chapters: Path | None = None, **options: Any) -> list[Reading]:
     """What each file holds. The readers' notes go to standard error."""
     from linkedtv.content.readers import ReadOptions, Source, read_items
 

@@ -38,7 +38,7 @@ class Session(ExitStack):
         engine = self._open_engine()
         return LocalApi(create_app(engine, with_pages=False), engine.tokens.local)
 
-    def own_engine(self) -> "Engine":
+    def own_engine(self) -> Engine:
         """For the commands that cannot share the store."""
         self.own_folder()
         return self._open_engine()
@@ -65,7 +65,7 @@ class Session(ExitStack):
                 click.echo(f"Waiting for another linkedtv process that uses {self.folder.path}", err=True)
             time.sleep(0.1)
 
-    def _open_engine(self) -> "Engine":
+    def _open_engine(self) -> Engine:
         from linkedtv.engine import Engine
         from linkedtv.operation.settings_check import require_sound_settings
 
@@ -77,6 +77,6 @@ class Session(ExitStack):
         return engine
 
 
-def _close(engine: "Engine") -> None:
+def _close(engine: Engine) -> None:
     with progress_shown(), job("Storing what has changed"):
         engine.close()

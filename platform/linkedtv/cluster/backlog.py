@@ -21,7 +21,7 @@ class SharedBacklog(Backlog):
     """A viewer is noted before their change is made, under the lock of their store, so a crash loses no note."""
 
     def __init__(
-        self, store: "OutsideStore", database: Database, wait_seconds: float, catch_up: Callable[[], None]
+        self, store: OutsideStore, database: Database, wait_seconds: float, catch_up: Callable[[], None]
     ) -> None:
         self._catch_up = catch_up
         self._wait_seconds = wait_seconds

@@ -26,7 +26,7 @@ def open_database(folder: DataFolder, settings: ClusterSettings) -> Database:
     return PostgresDatabase(settings.accounts_url.get_secret_value())
 
 
-def open_stream(database: Database, settings: ClusterSettings) -> "Stream | None":
+def open_stream(database: Database, settings: ClusterSettings) -> Stream | None:
     if not settings.nats_urls:
         return None
     try:
@@ -37,7 +37,7 @@ def open_stream(database: Database, settings: ClusterSettings) -> "Stream | None
     return Stream(urls, database.keyed_hash("installation")[:12], len(settings.stores))
 
 
-def open_stores(database: Database, settings: ClusterSettings, names: Names) -> "OutsideStore | None":
+def open_stores(database: Database, settings: ClusterSettings, names: Names) -> OutsideStore | None:
     if not settings.stores:
         return None
     from linkedtv.cluster.membership import claim_stores

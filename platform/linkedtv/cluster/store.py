@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from copy import copy
 from functools import partial
-from typing import Self, TypeVar
+from typing import Self
 from zlib import crc32
 
 from pyoxigraph import RdfFormat, parse
@@ -22,8 +22,6 @@ from linkedtv.graph.store import Change, Row, Store, as_trig
 from linkedtv.graph.terms import Term, Triple
 from linkedtv.graph.vocabulary import GRAPH
 from linkedtv.locks import Lock, OuterLock, all_of, prepared
-
-Found = TypeVar("Found")
 
 # Virtuoso fails near 5,000.
 _MOST_TRIPLES = 1000
@@ -144,7 +142,7 @@ class OutsideStore(Store):
     def _reader_of(self, text: str) -> SparqlServer:
         return self._shared_from if (owner := self._owner(text)) == EVERY_STORE else self.servers[owner]
 
-    def _in_parts(self, ask: Callable[[str], list[Found]], question: Query) -> list[Found]:
+    def _in_parts[Found](self, ask: Callable[[str], list[Found]], question: Query) -> list[Found]:
         found = [row for part in question.parts(self.most_values) for row in ask(part)]
         return list(dict.fromkeys(found)) if "\nSELECT DISTINCT" in f"\n{question}" else found
 

@@ -5,7 +5,7 @@ import logging
 from collections.abc import Coroutine
 from contextlib import suppress
 from threading import Thread
-from typing import Any, TypeVar
+from typing import Any
 
 import nats
 from nats.aio.client import Client
@@ -19,8 +19,6 @@ from linkedtv.batches import batches
 from linkedtv.cluster.store import share_of
 from linkedtv.errors import UnavailableError
 from linkedtv.events.observations import Observation
-
-Result = TypeVar("Result")
 
 MESSAGE = TypeAdapter(tuple[str, list[Observation]])
 """A viewer's IRI, and some of their observations."""
@@ -106,7 +104,7 @@ class Stream:
         """How many messages are not stored yet."""
         return self.run(self._waiting())
 
-    def run(self, work: Coroutine[Any, Any, Result]) -> Result:
+    def run[Result](self, work: Coroutine[Any, Any, Result]) -> Result:
         try:
             return asyncio.run_coroutine_threadsafe(work, self._loop).result()
         except FAULTS as error:

@@ -87,7 +87,7 @@ class Document:
             texts[str(chapter.id)] = chapter.text or _joined([cues[place] for place in places])
         return texts
 
-    def fork(self, **item_fields: object) -> "Document":
+    def fork(self, **item_fields: object) -> Document:
         """A cheap copy to edit. Replace its chapters, cues and lists of annotations; do not change them."""
         return replace(
             self,

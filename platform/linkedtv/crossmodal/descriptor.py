@@ -58,7 +58,7 @@ def describe_image(image: Image.Image) -> Matrix:
         _edges(np.asarray(square.convert("L").reduce(3), np.float32), cells=2),
         _textures(grey),
     )
-    return np.sqrt(np.concatenate(histograms) / len(histograms)).astype(np.float32)
+    return np.asarray(np.sqrt(np.concatenate(histograms) / len(histograms)), np.float32)
 
 
 def _histogram(
@@ -74,7 +74,7 @@ def _histogram(
 
 
 def _edges(grey: Matrix, cells: int) -> NDArray[np.float64]:
-    down, across = np.gradient(grey)
+    down, across = np.gradient(grey, axis=0), np.gradient(grey, axis=1)
     directions = np.round(np.arctan2(down, across) / np.pi * _DIRECTIONS).astype(np.intp) % _DIRECTIONS
     return _histogram(directions, _DIRECTIONS, cells, cells, np.hypot(down, across))
 

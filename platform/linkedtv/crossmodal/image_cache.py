@@ -39,7 +39,7 @@ class ImageSource:
         """Changes when the file does. None where there is no file to look at."""
         try:
             state = self._file(address).stat()
-        except (InputError, OSError, ValueError):
+        except InputError, OSError, ValueError:
             return None
         return f"{state.st_size} {state.st_mtime_ns}"
 

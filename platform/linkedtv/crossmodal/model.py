@@ -53,7 +53,7 @@ def _load(path: Path) -> Model | None:
         with np.load(path) as file:
             arrays = dict(file)
         report, terms, topics, images, texts = json.loads(arrays["words"].tobytes())
-    except (OSError, EOFError, BadZipFile, KeyError, ValueError):
+    except OSError, EOFError, BadZipFile, KeyError, ValueError:
         return None
 
     def projection(side: str) -> Projection:

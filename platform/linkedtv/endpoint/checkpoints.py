@@ -37,7 +37,7 @@ class Checkpoint:
 
 
 class Checkpoints:
-    def __init__(self, engine: "Engine") -> None:
+    def __init__(self, engine: Engine) -> None:
         self._engine = engine
         self._folder = engine.folder.cache / "checkpoints"
         self._lock = Lock()
@@ -127,6 +127,6 @@ class Checkpoints:
                 checkpoint.readers -= 1
 
 
-def discard_checkpoints(engine: "Engine") -> None:
+def discard_checkpoints(engine: Engine) -> None:
     """After this, no checkpoint with older data exists or is read. Queries under way start again."""
     engine.feature(Checkpoints).discard()

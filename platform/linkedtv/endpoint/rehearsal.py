@@ -43,7 +43,7 @@ def rehearse(
                 InterestReader(store, engine.interest.table, engine.interest.window).of(
                     viewer.graphs.observations
                 )
-        except (ConflictError, UnavailableError):
+        except ConflictError, UnavailableError:
             raise
         except Exception as error:
             raise ConflictError(

@@ -92,7 +92,7 @@ class Endpoint:
         with self._staff.turn():
             return cast(list[GraphEdit], _run(self._staff, self._checkpoints.scratch, job))
 
-    def _forward(self, store: "OutsideStore", pool: Pool, job: QueryJob) -> Answer:
+    def _forward(self, store: OutsideStore, pool: Pool, job: QueryJob) -> Answer:
         from linkedtv.endpoint.forwarding import forward, require_trust
 
         require_trust(job)

@@ -101,7 +101,7 @@ class _Replay:
         self._random = np.random.default_rng(0)
         liked = np.concatenate([history.items[history.interest >= LIKED_FROM] for history in histories])
         likes = np.bincount(liked, minlength=len(index.items))
-        self._popularity = likes / max(likes.max(), 1)
+        self._popularity = likes / likes.max(initial=1)
         # Unweighted, the concepts that nearly all items have would make any two look alike.
         rarity = np.log((catalogue.item_count + 1) / np.maximum(catalogue.items_per_concept, 1))
         self._vectors = csr_array(index.degrees @ diags_array(rarity))

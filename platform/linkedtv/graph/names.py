@@ -34,7 +34,7 @@ class ViewerGraphs:
     profile: Term
 
     @classmethod
-    def of(cls, viewer: str) -> "ViewerGraphs":
+    def of(cls, viewer: str) -> ViewerGraphs:
         return cls(*(iri(f"{viewer}/{name}") for name in ("observations", "stated", "interests", "profile")))
 
     @property

@@ -26,7 +26,7 @@ class Query(str):
         """Another process gets only the text."""
         return str, (self[:],)
 
-    def parts(self, most_values: int) -> list["Query"]:
+    def parts(self, most_values: int) -> list[Query]:
         """Queries whose results together are this one's, each with a piece of its one list of terms.
 
         That holds because a file with a single list never orders across its terms, and its caller

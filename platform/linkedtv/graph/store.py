@@ -28,25 +28,25 @@ class Change:
     def __bool__(self) -> bool:
         return bool(self.updates or self.removed or self.added)
 
-    def run(self, update: Query) -> "Change":
+    def run(self, update: Query) -> Change:
         self.updates.append(update)
         return self
 
-    def add(self, graph: Term, triples: Iterable[Triple]) -> "Change":
+    def add(self, graph: Term, triples: Iterable[Triple]) -> Change:
         self.added[graph].extend(triples)
         return self
 
-    def remove(self, graph: Term, triples: Iterable[Triple]) -> "Change":
+    def remove(self, graph: Term, triples: Iterable[Triple]) -> Change:
         self.removed[graph].extend(triples)
         return self
 
-    def forget(self, graph: Term, subjects: list[Term]) -> "Change":
+    def forget(self, graph: Term, subjects: list[Term]) -> Change:
         """Remove all that `graph` says about the subjects."""
         return (
             self.run(query("graph/forget-subjects.ru", graph=graph, subject=subjects)) if subjects else self
         )
 
-    def drop(self, *graphs: Term) -> "Change":
+    def drop(self, *graphs: Term) -> Change:
         self.updates += [Query(f"DROP SILENT GRAPH {graph}") for graph in graphs]
         return self
 

@@ -71,7 +71,7 @@ def read_blocks(path: Path, advance: Callable[[int], object]) -> Iterator[tuple[
             advance(size)
 
 
-def _unpack(path: Path) -> Generator[tuple[int, bytes, int], None, None]:
+def _unpack(path: Path) -> Generator[tuple[int, bytes, int]]:
     line, position = 1, 0
     try:
         with path.open("rb") as file:

@@ -72,7 +72,7 @@ def _load(triples: list[Triple]) -> _Ontology:
         world.close()
 
 
-def _links(world: "World", predicate: str) -> _Links:
+def _links(world: World, predicate: str) -> _Links:
     """Read triples rather than owlready2's Python classes, which cannot represent a cycle."""
     from rdflib import URIRef
 
@@ -82,7 +82,7 @@ def _links(world: "World", predicate: str) -> _Links:
     return links
 
 
-def _label_languages(world: "World") -> _Links:
+def _label_languages(world: World) -> _Links:
     from rdflib import RDFS, Literal
 
     languages: _Links = {}

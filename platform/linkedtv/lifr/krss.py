@@ -20,7 +20,7 @@ class Form:
     """A statement or a compound concept. Its operator is in capitals; names keep their case."""
 
     operator: str
-    arguments: "tuple[Term, ...]"
+    arguments: tuple[Term, ...]
     line: int = field(default=0, compare=False)
 
 

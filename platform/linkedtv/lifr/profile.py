@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import count
-from typing import TypeVar
 from urllib.parse import unquote
 
 from linkedtv.errors import InputError, TooLargeError
@@ -18,8 +17,6 @@ MAX_RULE_CONCEPTS = 10
 _DISINTEREST = "_dis"
 _DECIMALS = 6
 
-Key = TypeVar("Key")
-
 
 @dataclass
 class KrssProfile:
@@ -31,7 +28,7 @@ class KrssProfile:
     unknown: list[str] = field(default_factory=list)
 
 
-def strongest(preferences: Iterable[tuple[Key, float]]) -> list[tuple[Key, float]]:
+def strongest[Key](preferences: Iterable[tuple[Key, float]]) -> list[tuple[Key, float]]:
     """The top 20 of each sign, with weights as KRSS holds them. Of equal weights, the earlier wins."""
     ranked = sorted(preferences, key=lambda preference: -abs(preference[1]))
     rounded = [(key, round(max(-1.0, min(1.0, float(weight))), _DECIMALS)) for key, weight in ranked]

@@ -47,7 +47,7 @@ class Recogniser:
                 spot.adjust([_fit(sense, (first.start, spot.end), name, noun) for sense in spot.senses])
 
     @cached_property
-    def _nlp(self) -> "Language":
+    def _nlp(self) -> Language:
         import spacy
 
         try:
@@ -74,7 +74,7 @@ class Recogniser:
         return names, no_nouns
 
 
-def _bounds(name: "Span") -> tuple[int, int]:
+def _bounds(name: Span) -> tuple[int, int]:
     core = [token for token in name if not token.is_stop] or list(name)
     return core[0].idx, core[-1].idx + len(core[-1])
 

@@ -136,7 +136,7 @@ def _is_clitic(token: str) -> bool:
 
 
 @cache
-def _tokenizer(code: str) -> Callable[[str], "Doc"]:
+def _tokenizer(code: str) -> Callable[[str], Doc]:
     import spacy
 
     blank = spacy.blank(code)

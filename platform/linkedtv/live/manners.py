@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 from http.client import HTTPException
 from threading import Lock
-from typing import Any, TypeVar
+from typing import Any
 
 import requests
 from tenacity import RetryCallState, Retrying, retry_if_exception, stop_after_attempt
@@ -22,7 +22,6 @@ _PASSING = (403, 408, 429, 500, 502, 503, 504)
 # The last three are what an answer of the wrong shape raises.
 _FAULTS = (OSError, HTTPException, ValueError, LookupError, TypeError)
 
-Answer = TypeVar("Answer")
 
 _log = logging.getLogger(__name__)
 
@@ -51,7 +50,7 @@ class Manners:
         self._lock = Lock()
         self._resting_until = 0.0
 
-    def call(self, request: Callable[[], Answer]) -> Answer:
+    def call[Answer](self, request: Callable[[], Answer]) -> Answer:
         with self._lock:
             if time.monotonic() < self._resting_until:
                 raise UnavailableError(f"{self._service} failed a moment ago, and is left alone for a minute")

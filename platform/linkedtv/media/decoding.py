@@ -46,7 +46,7 @@ def check_recording(recording: Recording, extra: Extra) -> None:
 
 
 @contextmanager
-def _opened(recording: Recording, extra: Extra) -> Iterator["InputContainer"]:
+def _opened(recording: Recording, extra: Extra) -> Iterator[InputContainer]:
     require_extra(extra)
     import av
 
@@ -68,7 +68,7 @@ def _opened(recording: Recording, extra: Extra) -> Iterator["InputContainer"]:
         ) from error
 
 
-def _length(container: "InputContainer") -> float | None:
+def _length(container: InputContainer) -> float | None:
     return container.duration / 1e6 if container.duration else None
 
 
@@ -80,7 +80,7 @@ def _check_length(recording: Recording, seconds: float) -> None:
         )
 
 
-def _position(recording: Recording, container: "InputContainer", time: float) -> float:
+def _position(recording: Recording, container: InputContainer, time: float) -> float:
     """Broadcast streams start at any time stamp, and players count from there."""
     seconds = max(0, time - (container.start_time or 0) / 1e6)
     _check_length(recording, seconds)
@@ -88,7 +88,7 @@ def _position(recording: Recording, container: "InputContainer", time: float) ->
     return seconds
 
 
-def _frames(container: "InputContainer", stream: Any) -> Iterator[Any]:
+def _frames(container: InputContainer, stream: Any) -> Iterator[Any]:
     """Recordings off the air have damaged packets. They are passed over, unless nothing else is there."""
     from av import InvalidDataError
 
@@ -119,7 +119,7 @@ def sound(recording: Recording) -> Iterator[Samples]:
             yield frame.to_ndarray()[0].astype(np.float32) / 32768
 
 
-def _resampled(frames: Iterator["AudioFrame"]) -> Iterator["AudioFrame"]:
+def _resampled(frames: Iterator[AudioFrame]) -> Iterator[AudioFrame]:
     """A broadcast may change between stereo and surround sound, and a resampler takes one layout only."""
     from av import AudioResampler
 
@@ -133,7 +133,7 @@ def pictures(recording: Recording, step: float) -> Iterator[tuple[float, Pixels]
     """A frame every `step` seconds, with its time, in OpenCV's order of colours."""
     with _opened(recording, "ocr") as container:
         stream = container.streams.video[0]
-        stream.thread_type = "AUTO"
+        stream.cctx.thread_type = "AUTO"
         stream.codec_context.options = dict(_FRAME_LIMIT)
         turn = -1
         for frame in _frames(container, stream):

@@ -13,6 +13,7 @@ from filelock import FileLock
 from linkedtv.errors import InputError, UnavailableError
 
 _CONVERTED = "model.bin"
+_DAY_SECONDS = 86_400
 _WEIGHTS = "model.safetensors"
 _COPIED = ("tokenizer.json", "preprocessor_config.json")
 _NEEDED = (_WEIGHTS, "config.json", "generation_config.json", *_COPIED)
@@ -41,8 +42,10 @@ def model_folder(name: str, cache: Path) -> Path:
 
 
 def _downloaded(name: str) -> Path:
-    from huggingface_hub import snapshot_download
+    from huggingface_hub import constants, snapshot_download
 
+    # A huge value, which people set to mean "no limit", overflows in the client's HTTP library.
+    constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, _DAY_SECONDS)
     try:
         return Path(snapshot_download(name, allow_patterns=[*_NEEDED, _CONVERTED, "vocabulary.*"]))
     except Exception as error:  # The hub's client passes on the errors of whichever HTTP library it uses.

@@ -4,9 +4,6 @@ import time
 from collections.abc import Iterable, Iterator, Sized
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import TypeVar
-
-T = TypeVar("T")
 
 
 @dataclass(eq=False)
@@ -36,7 +33,7 @@ def job(title: str, total: int | None = None) -> Iterator[Job]:
         _running.remove(current)
 
 
-def tracked(title: str, values: Iterable[T], total: int | None = None) -> Iterator[T]:
+def tracked[T](title: str, values: Iterable[T], total: int | None = None) -> Iterator[T]:
     """A job that counts the values as a loop gets through them."""
     with job(title, len(values) if isinstance(values, Sized) else total) as current:
         for value in values:

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Callable
 from functools import wraps
-from typing import TypeVar
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -13,10 +12,8 @@ from linkedtv.recommend.tf_idf import Vectors, tf_idf
 from linkedtv.snapshots.index import Index
 from linkedtv.snapshots.model import Numbers
 
-View = TypeVar("View")
 
-
-def once_per_index(build: Callable[[Index], View]) -> Callable[[Index], View]:
+def once_per_index[View](build: Callable[[Index], View]) -> Callable[[Index], View]:
     built: WeakKeyDictionary[Index, View] = WeakKeyDictionary()
 
     @wraps(build)

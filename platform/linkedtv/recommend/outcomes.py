@@ -59,7 +59,7 @@ def outcome_of(engine: Engine, experiment: Experiment) -> Outcome:
             arms.append(Arm(arm))
             continue
         compared = arm != first and first in samples
-        difference = Measures(*map(estimate, samples[arm], samples[first])) if compared else None
+        difference = Measures(*map(estimate, samples[arm], samples[first], strict=True)) if compared else None
         arms.append(Arm(arm, len(reactions[arm]), Measures(*map(estimate, samples[arm])), difference))
     return Outcome(experiment, arms)
 

@@ -1,7 +1,6 @@
 """Sum a profile's contributions for every item. sparql/recommend/scores.rq states the same sum."""
 
 from dataclasses import dataclass
-from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,8 +11,6 @@ from linkedtv.snapshots.index import Index
 from linkedtv.snapshots.model import Floats, Numbers
 
 RECENCY_HALF_SECONDS = 2 * 24 * 3600
-
-Total = TypeVar("Total", float, Floats)
 
 
 @dataclass(frozen=True)
@@ -29,7 +26,7 @@ class Terms:
         return self.personal + self.audience + self.recent
 
 
-def score_of(total: Total) -> Total:
+def score_of[Total: (float, Floats)](total: Total) -> Total:
     """Map a total to (-1, 1), keeping the order."""
     return total / (1 + abs(total))
 

@@ -38,7 +38,9 @@ def search(engine: Engine, options: SearchOptions, viewer: Viewer | None = None)
     scores = relevance = matches.relevance[rows] / matches.relevance.max(initial=1e-9)
     degree, terms = 0.0, None
     if viewer and profile and len(rows):
-        automatic = automatic_degree(reading, relevance, index.card(rows[relevance.argmax()]).title or "")
+        automatic = automatic_degree(
+            reading, relevance, index.card(int(rows[relevance.argmax()])).title or ""
+        )
         degree = automatic if options.personalization is None else options.personalization
         if degree:
             terms = terms_of(profile, now)
@@ -50,7 +52,9 @@ def search(engine: Engine, options: SearchOptions, viewer: Viewer | None = None)
         reasons = reasons_for(profile, terms, rows[places], _NAMED_REASONS, engine.concepts, lang)
     describer = _Describer(engine, texts, reading, lang)
     return Results(
-        items=list(map(describer.result, rows[places].tolist(), scores[places].tolist(), reasons)),
+        items=list(
+            map(describer.result, rows[places].tolist(), scores[places].tolist(), reasons, strict=True)
+        ),
         total=len(rows),
         complete=matches.complete,
         loose=matches.loose,

@@ -42,7 +42,8 @@ def write_audience(store: Store, index: Index, audience: Audience, stored: Audie
 
 def _revise(store: Store, index: Index, stored: Audience, audience: Audience) -> bool:
     """Returns whether the graph is right now. It is not if it held more or less than `stored`."""
-    size, added = 0, []
+    size = 0
+    added: list[Triple] = []
     for old, new in zip(map(set, _parts(stored, index)), map(set, _parts(audience, index)), strict=True):
         size += len(new)
         if outdated := old - new:

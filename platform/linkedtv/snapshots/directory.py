@@ -27,7 +27,7 @@ class Directory:
     published: Floats = field(default_factory=lambda: np.zeros(0))
     expires: Floats = field(default_factory=lambda: np.zeros(0))
 
-    def revised(self, items: Sequence[str], cards: Sequence[Card | None], rows: Sequence[int]) -> "Directory":
+    def revised(self, items: Sequence[str], cards: Sequence[Card | None], rows: Sequence[int]) -> Directory:
         """For cards that differ from ours in these rows alone, which include all new ones."""
         gone = {row: card for row in rows if row < len(self.cards) and (card := self.cards[row])}
         come = {row: card for row in rows if (card := cards[row])}

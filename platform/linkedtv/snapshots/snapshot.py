@@ -32,7 +32,7 @@ class Snapshot:
         """What the audience's taste for its concepts gives each item."""
         return np.asarray(self.index.focus * (self.index.degrees @ self.audience.taste))
 
-    def with_index(self, index: Index) -> "Snapshot":
+    def with_index(self, index: Index) -> Snapshot:
         items, concepts = index.degrees.shape
         old = self.audience
         prior, taste = (
@@ -67,7 +67,7 @@ def load_snapshot(path: Path) -> Snapshot | None:
         with np.load(path) as file:
             arrays = dict(file)
         layout, training, change, items, cards, concepts, sensitive = json.loads(arrays["words"].tobytes())
-    except (OSError, EOFError, BadZipFile, KeyError, ValueError):
+    except OSError, EOFError, BadZipFile, KeyError, ValueError:
         return None
     if layout != _LAYOUT:
         return None

@@ -25,7 +25,7 @@ from linkedtv.tracker.scene import FIELD_OF_VIEW
 from linkedtv.tracker.sources import Source
 from linkedtv.tracker.tables import FORMATS, print_rows
 
-CAMERA_MODULES = {"ai_edge_litert", "cv2", "matplotlib", "mediapipe"}
+CAMERA_MODULES = {"ai_edge_litert", "cv2", "matplotlib"}
 DISTANCES = (1.2, 1.5, 2.0, 2.5, 3.0, 4.0)
 
 new_file = click.Path(dir_okay=False, path_type=Path)

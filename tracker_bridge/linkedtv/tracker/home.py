@@ -2,15 +2,12 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
 
 from pydantic import ValidationError
 
 from linkedtv.tracker.errors import TrackerError, first_fault
 from linkedtv.tracker.room import Room
 from linkedtv.tracker.scene import Value
-
-Stored = TypeVar("Stored", bound=Value)
 
 
 class Pairing(Value):
@@ -46,7 +43,7 @@ class Home:
     def _path(self, kind: type[Value]) -> Path:
         return self.folder / f"{kind.__name__.lower()}.json"
 
-    def _load(self, kind: type[Stored], command: str) -> Stored | None:
+    def _load[Stored: Value](self, kind: type[Stored], command: str) -> Stored | None:
         path = self._path(kind)
         if not path.exists():
             return None

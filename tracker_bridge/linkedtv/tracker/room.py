@@ -22,7 +22,7 @@ class Target(IntEnum):
 
 
 def unit(vector: Floats) -> Floats:
-    return vector / np.linalg.norm(vector)
+    return np.asarray(vector / np.linalg.norm(vector))
 
 
 def _axes(forward: Floats) -> tuple[Floats, Floats, Floats]:

@@ -22,4 +22,4 @@ def print_rows(header: Sequence[str], rows: Sequence[Sequence[object]], style: s
         lines = [["" if cell is None else str(cell) for cell in row] for row in (header, *rows)]
         widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
         for line in lines:
-            print("  ".join(map(str.ljust, line, widths)).rstrip())
+            print("  ".join(map(str.ljust, line, widths, strict=True)).rstrip())

@@ -7,7 +7,7 @@ Parameters by name: `engine`, `caller`, `body` (JSON, or raw if it is `bytes`), 
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, TypeVar, get_type_hints
+from typing import Any, get_type_hints
 
 from flask import Response, request
 from pydantic import TypeAdapter, ValidationError
@@ -21,8 +21,6 @@ from linkedtv.web.callers import current_caller, current_engine, require_role, r
 PREFIX = "/api/v1"
 MEGABYTE = 1 << 20
 _MOST_VALUES = 4_000_000
-
-Handler = TypeVar("Handler", bound=Callable[..., Any])
 
 
 @dataclass(frozen=True)
@@ -107,7 +105,7 @@ def _takes_list(model: Any, name: str) -> bool:
 ROUTES: list[Route] = []
 
 
-def route(
+def route[Handler: Callable[..., Any]](
     method: str,
     path: str,
     roles: tuple[Role, ...],

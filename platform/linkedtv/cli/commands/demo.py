@@ -34,7 +34,7 @@ def command(session: Session, port: int | None) -> None:
     serve(session.folder, *address, _fill_and_announce, demo=True)
 
 
-def _fill_and_announce(engine: "Engine", url: str) -> Callable[[], None]:
+def _fill_and_announce(engine: Engine, url: str) -> Callable[[], None]:
     from linkedtv.cli.sample_crowd import add_crowd
     from linkedtv.cli.sample_data import load_samples
 

@@ -48,7 +48,7 @@ def import_events(
     tell(f"{counted(counts['stored'], 'event')} stored{known}.")
 
 
-def _named(events: Iterator[tuple[str, "Event"]], path: Path) -> Iterator[tuple[str, "Event"]]:
+def _named(events: Iterator[tuple[str, Event]], path: Path) -> Iterator[tuple[str, Event]]:
     """An event with neither id nor time is known by its place in this very file, so a second import skips it."""
     with path.open("rb") as file:
         content = file_digest(file, "sha256").hexdigest()

@@ -71,11 +71,11 @@ def command(
     )
 
 
-def _placed(readings: Iterable["Reading"]) -> list[tuple[str, "Item"]]:
+def _placed(readings: Iterable[Reading]) -> list[tuple[str, Item]]:
     return [pair for reading in readings for pair in zip(reading.places, reading.items, strict=True)]
 
 
-def _refuse_repeated_ids(placed: list[tuple[str, "Item"]]) -> None:
+def _refuse_repeated_ids(placed: list[tuple[str, Item]]) -> None:
     """The API sees one batch at a time, so it cannot notice a repeat between two."""
     first_places: dict[str | None, str] = {}
     for place, item in placed:

@@ -24,7 +24,7 @@ def command() -> None:
 @command.command("import")
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(path_type=Path))
 @click.pass_obj
-def import_(session: "Session", paths: tuple[Path, ...]) -> None:
+def import_(session: Session, paths: tuple[Path, ...]) -> None:
     """Import dump files (.ttl, .nt or .tsv; plain, .gz or .bz2), or folders of them.
 
     Text that is already stored keeps its links until you run `linkedtv relink`.
@@ -37,7 +37,7 @@ def import_(session: "Session", paths: tuple[Path, ...]) -> None:
 @click.option("--release", help="A version such as 2022.12.01, which is the default.")
 @click.option("--skip-missing", is_flag=True, help="Import the rest if the mirror lacks some files.")
 @click.pass_obj
-def fetch(session: "Session", mirror: str, release: str | None, skip_missing: bool) -> None:
+def fetch(session: Session, mirror: str, release: str | None, skip_missing: bool) -> None:
     """Download the English and German dumps and anchor counts, and import them. Run it again to resume."""
     from linkedtv.knowledge.fetching import RELEASE, download, dump_paths
 
@@ -59,7 +59,7 @@ def fetch(session: "Session", mirror: str, release: str | None, skip_missing: bo
     _import(session, fetched)
 
 
-def _import(session: "Session", paths: Iterable[Path]) -> None:
+def _import(session: Session, paths: Iterable[Path]) -> None:
     from linkedtv.knowledge.importing import import_dumps
 
     with _progress_bar("Reading, then sorting") as progress:

@@ -28,5 +28,5 @@ def command(session: Session, host: str, port: int) -> None:
     serve(session.folder, *free_address(host, port), _announcement)
 
 
-def _announcement(engine: "Engine", url: str) -> Callable[[], None]:
+def _announcement(engine: Engine, url: str) -> Callable[[], None]:
     return lambda: tell(f"Serving {engine.folder.path} at {url}")

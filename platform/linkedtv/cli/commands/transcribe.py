@@ -22,7 +22,7 @@ def command(session: Session, /, model: str | None, **options: Any) -> None:
     from linkedtv.media.settings import MediaSettings
     from linkedtv.media.speech import Transcriber
 
-    def read(recording: "Recording") -> "TimedText":
+    def read(recording: Recording) -> TimedText:
         check_recording(recording, "speech")
         name = model or MediaSettings.load(session.folder).speech_model
         session.folder.create()

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from io import TextIOWrapper
 from pathlib import Path, PureWindowsPath
-from typing import Any, BinaryIO, Self, TextIO, TypeVar
+from typing import Any, BinaryIO, Self, TextIO
 from unicodedata import normalize
 
 from charset_normalizer import from_bytes
@@ -27,8 +27,6 @@ _UNREAD_FORMATS = {
     b"%PDF-": "a PDF; save it as plain text",
     b"{\\rtf": "rich text; save it as plain text",
 }
-
-AnyRecord = TypeVar("AnyRecord", bound=Record)
 
 
 def open_file(path: Path) -> BinaryIO:
@@ -70,7 +68,7 @@ def language(tag: str | None) -> str | None:
     return match[1] if match and match[1] != "und" else None
 
 
-def validated(model: type[AnyRecord], fields: Any, place: str) -> AnyRecord:
+def validated[AnyRecord: Record](model: type[AnyRecord], fields: Any, place: str) -> AnyRecord:
     try:
         return model.model_validate(fields)
     except ValidationError as error:

@@ -185,7 +185,7 @@ def _from_words(text: str) -> datetime:
         )
     except KeyError as error:
         raise ValueError(f"{text[:80]!r} has an unknown time zone; write an offset such as +01:00") from error
-    except (ValueError, ArithmeticError):
+    except ValueError, ArithmeticError:
         one, other = datetime.min, datetime.max
     if one != other:
         raise ValueError(f"{text[:80]!r} is not a full date; write it as 2024-12-31 or 2024-12-31 20:15")

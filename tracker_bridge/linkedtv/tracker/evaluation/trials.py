@@ -56,7 +56,7 @@ class Examiner:
         random = np.random.default_rng(0)
         heights = [trial.face_height for trial in trials if trial.face_height]
         simulated = []
-        for index in random.permutation(len(trials))[: count if heights else 0]:
+        for index in random.permutation(len(trials))[: count if heights else 0].tolist():
             trial, room = trials[index], empty_room()
             height = trial.face_height or float(np.median(heights))
             paste(room, at_distance(room, read_picture(trial.truth.file), height, metres), *random.random(2))

@@ -10,7 +10,7 @@ from linkedtv.tracker.scene import FIELD_OF_VIEW, Frame, Scene
 from linkedtv.tracker.sources.recording import replay
 
 Sight = tuple[Scene, Frame | None]
-Sights = Generator[Sight, None, None]
+Sights = Generator[Sight]
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class Source:
 
         return see(PeopleTracker())
 
-    def _frames(self) -> Generator[Frame, None, None]:
+    def _frames(self) -> Generator[Frame]:
         from linkedtv.tracker.sources import kinect, video
 
         if self.name == "kinect":

@@ -10,7 +10,7 @@ import numpy as np
 from linkedtv.tracker.errors import TrackerError
 from linkedtv.tracker.scene import Frame
 
-Frames = Generator[Frame, None, None]
+Frames = Generator[Frame]
 
 
 def _sample(capture: cv2.VideoCapture, clock: Callable[[], float], fps: float, view: float) -> Frames:

@@ -57,9 +57,9 @@ def tiles(picture: Picture) -> list[Region]:
 
 class FaceFinder:
     def __init__(self) -> None:
-        network = Network("face_detection/face_detection_full_range_sparse", black=-1)
+        network = Network("face_detection_full_range_sparse", black=-1)
         self._detect = Detector(network, [(4, 1)], least_logit=-0.5)
-        self._mesh = Network("face_landmark/face_landmark")
+        self._mesh = Network("face_landmark")
 
     def fit(self, picture: Picture, region: Region) -> Face | None:
         points, presence = self._mesh(picture, region)

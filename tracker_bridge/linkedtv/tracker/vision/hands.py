@@ -38,9 +38,9 @@ def _hand_region(palm: Region, wrist: Floats, knuckle: Floats) -> Region:
 
 class HandFinder:
     def __init__(self) -> None:
-        network = Network("palm_detection/palm_detection_full")
+        network = Network("palm_detection_full")
         self._detect = Detector(network, [(8, 2), (16, 6)], least_logit=-1.5)
-        self._joints = Network("hand_landmark/hand_landmark_full")
+        self._joints = Network("hand_landmark_full")
 
     def find(self, picture: Picture, area: Region) -> Iterator[Floats]:
         """The 21 joints of each hand in `area`, in pixels."""

@@ -7,13 +7,13 @@ cannot be pointed at a region.
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from importlib.metadata import distribution
 
 import cv2
 import numpy as np
-from ai_edge_litert.interpreter import Interpreter  # type: ignore[import-untyped]
+from ai_edge_litert.interpreter import Interpreter
 
 from linkedtv.tracker.scene import Floats, Picture
+from linkedtv.tracker.vision.models import model_file
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class Region:
         placed[:, :2] = points[:, :2] @ affine[:, :2].T + affine[:, 2]
         return placed
 
-    def overlaps(self, other: "Region", share: float) -> bool:
+    def overlaps(self, other: Region, share: float) -> bool:
         return math.hypot(self.x - other.x, self.y - other.y) < share * max(self.side, other.side)
 
 
@@ -59,11 +59,10 @@ def slope(start: Floats, end: Floats) -> float:
 
 
 class Network:
-    """One model of the mediapipe distribution, which expects colours from `black` to 1."""
+    """One of MediaPipe's models, which expects colours from `black` to 1."""
 
     def __init__(self, name: str, black: float = 0.0) -> None:
-        path = distribution("mediapipe").locate_file(f"mediapipe/modules/{name}.tflite")
-        self._interpreter = Interpreter(str(path), num_threads=1)
+        self._interpreter = Interpreter(str(model_file(name)), num_threads=1)
         self._interpreter.allocate_tensors()
         (source,) = self._interpreter.get_input_details()
         self._input, self.size = source["index"], int(source["shape"][1])

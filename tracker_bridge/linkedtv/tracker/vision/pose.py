@@ -61,7 +61,7 @@ def _measure_head(face: Face) -> Measures:
 
 class PoseEstimator:
     def __init__(self) -> None:
-        self._eye = Network("iris_landmark/iris_landmark")
+        self._eye = Network("iris_landmark")
         self.weights: Weights = json.loads((files(__package__) / "pose_weights.json").read_text())
 
     def __call__(self, picture: Picture, face: Face) -> Pose:

@@ -85,14 +85,14 @@ def receive() -> ResponseReturnValue:
     return {"next": url_for("editor.work_list")}
 
 
-def _source(field: str) -> "Source | None":
+def _source(field: str) -> Source | None:
     from linkedtv.content.readers import Source
 
     file = request.files.get(field)
     return Source(file.filename, file.read()) if file and file.filename else None
 
 
-def _read(engine: Engine) -> "Reading":
+def _read(engine: Engine) -> Reading:
     from linkedtv.content.fetching import FetchSettings, limited_fetch
     from linkedtv.content.readers import ReadOptions, read_items
 

@@ -1,6 +1,6 @@
 """What the viewer's pages and the player share: options from the address, links, and words for events."""
 
-from typing import Any, TypeVar
+from typing import Any
 from urllib.parse import quote
 
 from flask import Blueprint, request
@@ -14,10 +14,8 @@ from linkedtv.web.wording import gettext, language, signed
 
 blueprint = Blueprint("viewing", __name__)
 
-Options = TypeVar("Options", bound=Record)
 
-
-def from_address(model: type[Options], *names: str, **fixed: Any) -> Options:
+def from_address[Options: Record](model: type[Options], *names: str, **fixed: Any) -> Options:
     """Options in the page's language, with those of `names` that the address gives."""
     given = {
         name: values if isinstance(model.model_fields[name].default, list) else values[-1]
