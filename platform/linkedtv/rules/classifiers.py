@@ -5,7 +5,7 @@ from math import ceil
 
 import numpy as np
 
-from linkedtv.rules.miner import Flags, Limits, Transactions, mine
+from linkedtv.rules.miner import Bits, Flags, Limits, Transactions, mine
 from linkedtv.snapshots.model import Floats, Numbers
 
 _LIMITS = Limits()
@@ -79,8 +79,10 @@ def categorise(rules: list[ClassRule], features: Flags, category_count: int, eno
     """Each row's best category, and every other for which a matching rule has `enough` confidence."""
     scores: Floats = np.zeros((len(features), category_count))
     for rule in rules:
-        scores[:, rule.label] = np.maximum(scores[:, rule.label], rule.confidence * rule.matches(features))
-    return np.asarray((scores > 0) & (scores >= np.minimum(enough, scores.max(axis=1, keepdims=True))))
+        column: Floats = scores[:, rule.label]
+        np.maximum(column, rule.confidence * rule.matches(features), out=column)
+    least: Floats = np.minimum(enough, scores.max(axis=1, keepdims=True))
+    return np.asarray((scores > 0) & (scores >= least))
 
 
 def _covering_rules(
@@ -91,19 +93,23 @@ def _covering_rules(
     Also returns how many rows of each class are uncovered at the start and after each rule.
     """
     itemsets, counts = mine(transactions, least, limits)
-    labels = np.where(counts >= least, counts, 0).argmax(axis=1)
+    labels: Numbers = np.where(counts >= least, counts, 0).argmax(axis=1)
     support, totals = counts[np.arange(len(counts)), labels], counts.sum(axis=1)
     confidence = support / totals
     ranked = np.lexsort((-support, -confidence))  # Stable, and shorter ones come first.
     uncovered = transactions.everything.copy()
     rules, left = [], [transactions.class_sizes]
-    for chunk in transactions.chunks(ranked[confidence[ranked] >= min_confidence]):
+    sure: Flags = confidence[ranked] >= min_confidence
+    for chunk in transactions.chunks(ranked[sure]):
         covers = transactions.covers(itemsets[chunk])
-        right = np.where(transactions.word_classes == labels[chunk, None], covers, 0)
-        for position in np.flatnonzero((right & uncovered).any(axis=1)):
+        own_class: Flags = transactions.word_classes == labels[chunk, None]
+        right: Bits = np.where(own_class, covers & uncovered, 0)
+        own_labels: list[int] = labels[chunk].tolist()
+        positions: list[int] = np.flatnonzero(right.any(axis=1)).tolist()
+        for position in positions:
             newly = transactions.tally(covers[position] & uncovered)
-            hits = newly[labels[chunk[position]]]
-            if hits and (not strict or 2 * hits - newly.sum() >= _LEAST_MARGIN):
+            hits, covered = int(newly[own_labels[position]]), int(newly.sum())
+            if hits and (not strict or 2 * hits - covered >= _LEAST_MARGIN):
                 uncovered &= ~covers[position]
                 left.append(transactions.tally(uncovered))
                 row = chunk[position]

@@ -93,20 +93,24 @@ def _extend(
 ) -> tuple[Numbers, Numbers]:
     """Join each two parents that differ in their last feature alone. Parents come in sorted order."""
     family = np.r_[0, np.cumsum((parents[1:, :-1] != parents[:-1, :-1]).any(axis=1))]
-    later_siblings = np.searchsorted(family, family, side="right") - np.arange(len(parents)) - 1
-    ends = np.cumsum(later_siblings)
+    later_siblings: Numbers = np.searchsorted(family, family, side="right") - np.arange(len(parents)) - 1
+    ends: Numbers = np.cumsum(later_siblings)
     itemsets, counts = [], []
     waiting = 0
     for start in range(0, max(ends[-1], 1), most):
-        pairs = np.arange(start, min(start + most, ends[-1]))
-        left = np.searchsorted(ends, pairs, side="right")
-        right = left + 1 + pairs - (ends[left] - later_siblings[left])
+        pairs: Numbers = np.arange(start, min(start + most, ends[-1]))
+        left: Numbers = np.searchsorted(ends, pairs, side="right")
+        first_pairs: Numbers = ends[left] - later_siblings[left]
+        distances: Numbers = pairs - first_pairs
+        right: Numbers = left + distances + 1
         joined = np.column_stack([parents[left], parents[right, -1]])
         tally = transactions.count(joined)
-        useful = (tally >= least).any(axis=1) & (tally.sum(axis=1) < np.minimum(totals[left], totals[right]))
+        rarer_parent: Numbers = np.minimum(totals[left], totals[right])
+        narrower: Flags = tally.sum(axis=1) < rarer_parent
+        useful = (tally >= least).any(axis=1) & narrower
         itemsets.append(joined[useful])
         counts.append(tally[useful])
-        if (waiting := waiting + useful.sum()) > 4 * most:
+        if (waiting := waiting + int(useful.sum())) > 4 * most:
             best = _best_supported(np.concatenate(itemsets), np.concatenate(counts), least, most)
             itemsets, counts, waiting = [best[0]], [best[1]], most
     return np.concatenate(itemsets), np.concatenate(counts)

@@ -52,5 +52,7 @@ def lengths_of(index: Index) -> Floats:
     for programme, chapters in index.chapters_of.items():
         for row in chapters:
             if end := (card := index.card(row)).end:
-                lengths[row], lengths[programme] = end - (card.start or 0), np.fmax(lengths[programme], end)
+                so_far = float(lengths[programme])
+                lengths[row] = end - (card.start or 0)
+                lengths[programme] = np.fmax(so_far, end)
     return lengths
