@@ -15,11 +15,14 @@ from schemathesis.checks import not_a_server_error
 from api_client import DBR, ApiClient
 from every_route import all_routes
 from linkedtv.engine import Engine
+from linkedtv.errors import UnavailableError
 from linkedtv.folder import DataFolder
+from linkedtv.media.extras import require_extra
 from linkedtv.web.openapi import describe_api
 from private_viewer import ITEMS
 
 EXAMPLES = int(os.environ.get("LINKEDTV_FUZZ_EXAMPLES", 10))
+EXTRAS = {"transcribe_speech": "speech", "read_screen_text": "ocr"}
 VALID = {
     "viewer": "v",
     "viewer_id": "v",
@@ -70,6 +73,11 @@ def valid_ids(api):
 
 @pytest.mark.parametrize("route", all_routes(), ids=lambda route: route.handler.__name__)
 def test_no_request_gets_a_server_error(api, route):
+    if extra := EXTRAS.get(route.handler.__name__):
+        try:
+            require_extra(extra)
+        except UnavailableError as error:
+            pytest.skip(str(error))
     operation = api.schema.find_operation_by_id(route.handler.__name__)
     valid = valid_ids(api)
     token = api.token("tracker", "v") if route.roles == ("tracker",) else api.token("admin")
