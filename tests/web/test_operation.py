@@ -5,6 +5,7 @@ import logging
 import os
 import re
 import signal
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from io import BytesIO
@@ -195,6 +196,18 @@ def test_sigterm_is_heeded_whichever_thread_the_kernel_gives_it_to(data):
         os.kill(min(threads, key=lambda thread: (thread < worker, thread)), signal.SIGTERM)
         server.process.wait(timeout=120)
     assert not (data / "server.json").exists()
+
+
+def test_a_server_that_stops_stores_the_profiles_that_wait(data, capfd):
+    with Server(data) as server:
+        server.api("POST", "/items", about("film", "Berlin"))
+        # By then the server has warmed up, and has no thread left that delays its end.
+        time.sleep(5)
+        event = {"viewer": "anna", "item": "film", "action": "thumbs_up"}
+        server.api("POST", "/events", event, consented=True)
+    assert "Traceback" not in capfd.readouterr().err
+    with closing(Engine(DataFolder(data))) as engine:
+        assert len(engine.backlog) == 0
 
 
 def test_sigterm_under_load_answers_what_is_under_way_and_loses_nothing(data):

@@ -1,10 +1,10 @@
 """Serve the application with granian: one worker process, which owns the store, under a supervisor."""
 
 import multiprocessing
-import multiprocessing.util
 import os
 import socket
 import sys
+import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -64,8 +64,8 @@ def _start_worker(folder: DataFolder, url: str, prepare: Prepare, demo: bool) ->
     Thread(target=_die_with_supervisor, daemon=True).start()
     wake_for_signals()
     service = Service(folder, url, demo)
-    # atexit does not run in a forked process.
-    multiprocessing.util.Finalize(None, service.close, exitpriority=100)
+    # Closing needs thread pools, which refuse work by the time that atexit runs. granian has no hook here.
+    threading._register_atexit(service.close)  # type: ignore[attr-defined]
     try:
         service.start(
             lambda engine: Thread(
