@@ -3,17 +3,24 @@
 import time
 from collections import Counter, defaultdict
 from dataclasses import dataclass
+from itertools import islice
 from statistics import fmean
 
+import numpy as np
+
+from linkedtv.accounts.viewers import Viewer
 from linkedtv.engine import Engine
 from linkedtv.errors import NotFoundError
-from linkedtv.graph.names import ViewerGraphs
 from linkedtv.graph.queries import query
 from linkedtv.graph.terms import iri, iris
+from linkedtv.profiles.keeper import Sources
+from linkedtv.profiles.learning import history_of
 from linkedtv.recommend.audience_fitting import MIN_VIEWERS
 from linkedtv.snapshots.index import Index
+from linkedtv.snapshots.model import Numbers
 
 SAMPLED_PROFILES = 300
+LEADING_TOPICS = 10
 SAMPLED_VIEWINGS = 30
 _TOPICS_KEPT_SECONDS = 60
 
@@ -99,19 +106,28 @@ class TopTopics:
 
     def _count(self) -> dict[str, float]:
         engine = self._engine
-        # The keys are random, so the first ones are a fair sample.
-        keys = engine.database.rows(
-            "SELECT key FROM viewers WHERE tracking = 1 ORDER BY key LIMIT ?", SAMPLED_PROFILES
+        index = engine.snapshots.current.index
+        topics = index.columns(
+            sorted(name for name, each in engine.concepts.classes().items() if each.is_topic)
         )
-        profiles = [ViewerGraphs.of(engine.names.viewer(key)).profile for (key,) in keys]
-        viewers: Counter[str] = Counter()
-        for concept, count in engine.store.select_each(
-            query("dashboard/shared-preferences.rq", profile=profiles)
-        ):
-            viewers[concept] += int(count)
-        classes = engine.concepts.classes()
-        return {
-            concept: count / len(keys)
-            for concept, count in viewers.items()
-            if count >= MIN_VIEWERS and concept in classes and classes[concept].is_topic
-        }
+        sample = [viewer for viewer in engine.viewers.sample(SAMPLED_PROFILES) if viewer.consent.tracking]
+        viewers = Counter(
+            topic
+            for viewer in sample
+            for topic in _leading_topics(viewer, engine.profiles.sources(viewer), index, topics)
+        )
+        return {topic: count / len(sample) for topic, count in viewers.items() if count >= MIN_VIEWERS}
+
+
+def _leading_topics(viewer: Viewer, sources: Sources, index: Index, topics: Numbers) -> list[str]:
+    """By what the viewer liked. Learned weights would not do: they leave out what everybody likes."""
+    history, statements = history_of(sources.interests, index), sources.stated.statements
+    sums = (history.interest @ index.degrees[history.items])[topics]
+    private = frozenset() if viewer.consent.sensitive else index.sensitive
+    liked = (index.concepts[topics[place]] for place in np.argsort(-sums, kind="stable") if sums[place] > 0)
+    shown = (
+        topic
+        for topic in liked
+        if topic not in private and (topic not in statements or (statements[topic].weight or 0) > 0)
+    )
+    return list(islice(shown, LEADING_TOPICS))
