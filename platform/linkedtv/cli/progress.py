@@ -4,7 +4,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from threading import Event, Thread
+from threading import Event, Lock, Thread
 
 from linkedtv.cli.output import tell
 from linkedtv.operation.progress import Job, running
@@ -15,6 +15,7 @@ BAR_SECONDS = 1.0
 LINE_SECONDS = 30.0
 
 _sources: list[Jobs] = []
+_drawing = Lock()
 
 
 @contextmanager
@@ -32,6 +33,14 @@ def progress_shown(elsewhere: Jobs = list) -> Iterator[None]:
         yield
 
 
+@contextmanager
+def progress_hidden() -> Iterator[None]:
+    """For a question on the terminal, which the bar would overwrite."""
+    with _drawing:
+        sys.stderr.write("\r\x1b[K")
+        yield
+
+
 def _watch(finished: Event) -> None:
     on_terminal = sys.stderr.isatty()
     seconds = BAR_SECONDS if on_terminal else LINE_SECONDS
@@ -39,11 +48,14 @@ def _watch(finished: Event) -> None:
         return
     from tqdm import tqdm
 
-    with tqdm(bar_format="{desc}", leave=False, disable=not on_terminal, dynamic_ncols=True) as bar:
+    with _drawing:
+        bar = tqdm(bar_format="{desc}", leave=False, disable=not on_terminal, dynamic_ncols=True)
+    with bar:
         while not finished.is_set():
             jobs = running() or [job for source in _sources.copy() for job in source()]
             if on_terminal:
-                bar.set_description_str(_spelt(jobs[-1], "|{bar:20}| ") if jobs else "")
+                with _drawing:
+                    bar.set_description_str(_spelt(jobs[-1], "|{bar:20}| ") if jobs else "")
             elif jobs:
                 tell(_spelt(jobs[-1], ""))
             finished.wait(seconds)

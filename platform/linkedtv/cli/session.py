@@ -11,7 +11,7 @@ import click
 
 from linkedtv.cli.api import Api, LocalApi, RemoteApi
 from linkedtv.cli.progress import progress_shown
-from linkedtv.errors import ConflictError
+from linkedtv.errors import ConflictError, NotFoundError
 from linkedtv.folder import DataFolder
 from linkedtv.operation.progress import job
 
@@ -37,6 +37,15 @@ class Session(ExitStack):
 
         engine = self._open_engine()
         return LocalApi(create_app(engine, with_pages=False), engine.tokens.local)
+
+    @property
+    def api_with_data(self) -> Api:
+        """For the commands that would find nothing in a new folder, which is then more likely a mistake."""
+        if not self.folder.path.exists():
+            raise NotFoundError(
+                f"there is no data folder at {self.folder.path}; name yours with --data, or import content first"
+            )
+        return self.api
 
     def own_engine(self) -> Engine:
         """For the commands that cannot share the store."""

@@ -22,7 +22,7 @@ def command() -> None:
 @click.pass_obj
 def list_contexts(session: Session, viewer: str, lang: str, output: str) -> None:
     """List the values that --context can take for this viewer."""
-    answer = session.api.get(viewer_path(viewer, "/contexts"), lang=lang)
+    answer = session.api_with_data.get(viewer_path(viewer, "/contexts"), lang=lang)
     if output == "json":
         print_json(answer)
     else:
@@ -37,7 +37,9 @@ def list_contexts(session: Session, viewer: str, lang: str, output: str) -> None
 def set_scope(session: Session, viewer: str, name: str, concepts: tuple[str, ...]) -> None:
     """Name a scope, such as work, and the concepts that it stresses."""
     _print_contexts(
-        session.api.call("PUT", viewer_path(viewer, "/scopes"), {"name": name, "concepts": concepts})
+        session.api_with_data.call(
+            "PUT", viewer_path(viewer, "/scopes"), {"name": name, "concepts": concepts}
+        )
     )
 
 
@@ -47,7 +49,7 @@ def set_scope(session: Session, viewer: str, name: str, concepts: tuple[str, ...
 @click.pass_obj
 def delete_scope(session: Session, viewer: str, name: str) -> None:
     """Delete a scope."""
-    session.api.call("DELETE", viewer_path(viewer, "/scopes"), name=name)
+    session.api_with_data.call("DELETE", viewer_path(viewer, "/scopes"), name=name)
 
 
 def _print_contexts(answer: dict[str, Any]) -> None:

@@ -42,7 +42,7 @@ from linkedtv.evaluation.results import Evaluation, StrategyResult
 @click.pass_obj
 def command(session: Session, /, report: Path | None, output: str, **plan: Any) -> None:
     """Replay the history, and measure the strategies beside baselines."""
-    found = session.api.get("/evaluation", **plan)
+    found = session.api_with_data.get("/evaluation", **plan)
     evaluation = Evaluation(
         **found | {"strategies": [StrategyResult(**each) for each in found["strategies"]]}
     )

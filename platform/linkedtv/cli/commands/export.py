@@ -14,4 +14,6 @@ from linkedtv.cli.session import Session
 @click.pass_obj
 def command(session: Session, item: str, output: str) -> None:
     """Print an item's annotations as Web Annotation JSON-LD or NIF, or its chapters as WebVTT."""
-    click.echo(session.api.text(f"/exports/{quote(item, safe='')}", format=output).encode(), nl=False)
+    click.echo(
+        session.api_with_data.text(f"/exports/{quote(item, safe='')}", format=output).encode(), nl=False
+    )

@@ -23,11 +23,11 @@ def command(session: Session, /, viewer: str, top: int, output: str, **options: 
     """Show a viewer's profile."""
     path = viewer_path(viewer, "/profile")
     if output in ("turtle", "krss"):
-        click.echo(session.api.text(path, format=output, **options), nl=False)
+        click.echo(session.api_with_data.text(path, format=output, **options), nl=False)
     elif output == "json":
-        print_json(session.api.get(path, **options))
+        print_json(session.api_with_data.get(path, **options))
     else:
-        _print_profile(session.api.get(path, **options), top)
+        _print_profile(session.api_with_data.get(path, **options), top)
 
 
 def _print_profile(profile: dict[str, Any], top: int) -> None:

@@ -22,4 +22,4 @@ def command(session: Session, /, viewer: str, items: tuple[str, ...], output: st
     if bool(items) == bool(options["programme"]):
         raise click.UsageError("name one or more items, or give --programme")
     body = options | {"items": items or None, "reasons": NAMED_REASONS[output]}
-    print_items(session.api.post(viewer_path(viewer, "/ranking"), body), output, ["recommended"])
+    print_items(session.api_with_data.post(viewer_path(viewer, "/ranking"), body), output, ["recommended"])

@@ -51,14 +51,14 @@ def command(
 
     if bool(viewers) == everyone:
         raise click.UsageError("name one or more viewers, or give --all")
-    if not (viewers := viewers or session.api.get("/viewers")["viewers"]):
+    if not (viewers := viewers or session.api_with_data.get("/viewers")["viewers"]):
         click.echo(f"There are no viewers in {session.folder.path}.", err=True)
     places = read_ids(among) if among else {}
     options |= {"reasons": NAMED_REASONS[output]} | ({"among": list(places)} if among else {})
     lists = (
         entry
         for batch in batches(tracked("Ranking for viewers", viewers), 200)
-        for entry in session.api.post(
+        for entry in session.api_with_data.post(
             "/recommendations", options | {"viewers": batch}, list(places.values())
         )["lists"]
     )

@@ -33,12 +33,15 @@ def command(
         latest: deque[str] = deque(maxlen=_LIVE_LINES)
         for line in filter(str.strip, sys.stdin):
             latest.append(line)
-            _print(session.api.post("/related", {"text": "".join(latest), "item": item, **options}), output)
+            _print(
+                session.api_with_data.post("/related", {"text": "".join(latest), "item": item, **options}),
+                output,
+            )
             sys.stdout.flush()
     elif text is not None:
-        _print(session.api.post("/related", {"text": text, "item": item, **options}), output)
+        _print(session.api_with_data.post("/related", {"text": text, "item": item, **options}), output)
     elif item:
-        _print(session.api.get(f"/related/{quote(item, safe='')}", **options), output)
+        _print(session.api_with_data.get(f"/related/{quote(item, safe='')}", **options), output)
     else:
         raise click.UsageError("name an item, or give --text or --live")
 

@@ -10,6 +10,6 @@ from linkedtv.cli.session import Session
 @click.pass_obj
 def command(session: Session) -> None:
     """Link all stored text again, as after `kb import`."""
-    changed = session.api.post("/relink")["changed"]
-    session.api.settle()
+    changed = session.api_with_data.post("/relink")["changed"]
+    session.api_with_data.settle()
     tell(f"The annotations of {counted(changed, 'item')} changed.")

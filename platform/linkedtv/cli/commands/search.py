@@ -26,7 +26,7 @@ _LEAD = 20
 @click.pass_obj
 def command(session: Session, /, words: tuple[str, ...], output: str, **options: Any) -> None:
     """Search published content by words and concepts. Without words, browse it."""
-    answer = session.api.get("/search", q=" ".join(words), **options)
+    answer = session.api_with_data.get("/search", q=" ".join(words), **options)
     if answer["loose"] and answer["items"]:
         tell("Nothing has all of these words; these come closest.")
     if output != "table":

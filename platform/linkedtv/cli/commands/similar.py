@@ -20,5 +20,7 @@ from linkedtv.cli.session import Session
 @click.pass_obj
 def command(session: Session, /, item: str, output: str, **options: Any) -> None:
     """List more like one item, with the shared concepts."""
-    answer = session.api.get(f"/similar/{quote(item, safe='')}", reasons=NAMED_REASONS[output], **options)
+    answer = session.api_with_data.get(
+        f"/similar/{quote(item, safe='')}", reasons=NAMED_REASONS[output], **options
+    )
     print_items(answer, output)

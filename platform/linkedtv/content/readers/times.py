@@ -12,6 +12,8 @@ from dateutil import parser
 from linkedtv.errors import InputError
 
 FRAMES_A_SECOND = 25
+ASSUMED_UTC = "times with no zone were taken as UTC; set the timezone if they are local"
+
 _EXCEL_EPOCH = datetime(1899, 12, 30)
 _ZONE_HOURS = {
     "UTC": 0, "UT": 0, "GMT": 0, "Z": 0, "WET": 0, "WEST": 1, "BST": 1, "CET": 1, "CEST": 2,
@@ -103,7 +105,7 @@ class Calendar:
         self._assumed_utc = False
 
     def notes(self, name: str) -> list[str]:
-        note = f"{name}: times with no zone were taken as UTC; set the timezone if they are local"
+        note = f"{name}: {ASSUMED_UTC}"
         return [note] if self._assumed_utc else []
 
     def read(self, value: Any) -> Any:
