@@ -17,6 +17,7 @@ def run(api):
 
     def run(line):
         session = Session()
+        session.path = api.engine.folder.path
         session.api = LocalApi(api.app, api.engine.tokens.local)
         result = CliRunner().invoke(main, shlex.split(line), obj=session, catch_exceptions=False)
         assert result.exit_code == 0, result.output
