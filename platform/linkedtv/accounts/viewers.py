@@ -67,9 +67,10 @@ class Viewers:
     def all(self) -> list[Viewer]:
         return self._select("ORDER BY id")
 
-    def sample(self, most: int) -> list[Viewer]:
+    def sample(self, most: int, *, tracked_only: bool = False) -> list[Viewer]:
         """By id, as `all`. The keys are random, so the first ones are a fair sample."""
-        return sorted(self._select("ORDER BY key LIMIT ?", most), key=lambda viewer: viewer.id)
+        among = "WHERE tracking = 1" if tracked_only else ""
+        return sorted(self._select(f"{among} ORDER BY key LIMIT ?", most), key=lambda viewer: viewer.id)
 
     def set_consent(self, viewer_ids: Iterable[str], answers: Mapping[str, bool], recorded_by: str) -> None:
         """Record the answers given, with their time, and create those viewers who are new."""

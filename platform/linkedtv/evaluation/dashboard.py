@@ -110,7 +110,7 @@ class TopTopics:
         topics = index.columns(
             sorted(name for name, each in engine.concepts.classes().items() if each.is_topic)
         )
-        sample = [viewer for viewer in engine.viewers.sample(SAMPLED_PROFILES) if viewer.consent.tracking]
+        sample = engine.viewers.sample(SAMPLED_PROFILES, tracked_only=True)
         viewers = Counter(
             topic
             for viewer in sample

@@ -26,6 +26,12 @@ def test_training_does_not_hide_what_everybody_likes(audience):
     assert (before["Football"], before["Opera"]) == (1, 0.625)
 
 
+def test_viewers_who_refuse_tracking_take_no_place_in_the_sample(audience, monkeypatch):
+    audience.engine.viewers.set_consent([f"no-{at}" for at in range(100)], {"tracking": False}, "viewer")
+    monkeypatch.setattr("linkedtv.evaluation.dashboard.SAMPLED_PROFILES", 8)
+    assert shares(audience)["Opera"] == 0.625
+
+
 def test_sensitive_and_removed_topics_do_not_count(audience):
     assert "Christianity" not in shares(audience)
     for number in range(5):
