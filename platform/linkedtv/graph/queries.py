@@ -29,8 +29,7 @@ class Query(str):
     def parts(self, most_values: int) -> list[Query]:
         """Queries whose results together are this one's, each with a piece of its one list of terms.
 
-        That holds because a file with a single list never orders across its terms, and its caller
-        adds up any groups across them.
+        That holds because a file with a single list never groups or orders across its terms.
         """
         name, bindings = self.made_from
         match [(key, value) for key, value in bindings.items() if not isinstance(value, str)]:

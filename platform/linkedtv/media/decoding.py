@@ -133,7 +133,7 @@ def pictures(recording: Recording, step: float) -> Iterator[tuple[float, Pixels]
     """A frame every `step` seconds, with its time, in OpenCV's order of colours."""
     with _opened(recording, "ocr") as container:
         stream = container.streams.video[0]
-        stream.cctx.thread_type = "AUTO"
+        stream.codec_context.thread_type = "AUTO"
         stream.codec_context.options = dict(_FRAME_LIMIT)
         turn = -1
         for frame in _frames(container, stream):

@@ -39,8 +39,9 @@ def learn_brcba(
     `strict` asks for clearly more right than wrong among those rows, and ends the list where the
     default does as well. Otherwise weak rules take over a class that shows in absent features.
     """
-    transactions = Transactions(features, labels, int(labels.max()) + 1)
-    least = np.full(labels.max() + 1, max(1, ceil(min_support * len(labels))))
+    class_count = int(labels.max()) + 1
+    transactions = Transactions(features, labels, class_count)
+    least = np.full(class_count, max(1, ceil(min_support * len(labels))))
     rules, left = _covering_rules(transactions, least, min_confidence, limits, strict)
     if strict:
         right = [left[step, rule.label] - left[step + 1, rule.label] for step, rule in enumerate(rules)]

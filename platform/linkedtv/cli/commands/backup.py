@@ -15,5 +15,5 @@ from linkedtv.upkeep.existing import require_existing
 def command(session: Session, target: Path) -> None:
     """Copy everything, as it is at one moment, to a new folder. A server may keep running."""
     require_existing(session.folder)
-    size = session.api_with_data.post("/backups", {"path": str(target.expanduser().absolute())})
+    size = session.api.post("/backups", {"path": str(target.expanduser().absolute())})
     tell(f"Backed up {counted(size['files'], 'file')}, {size['bytes'] / 1e6:,.1f} MB, to {target}.")

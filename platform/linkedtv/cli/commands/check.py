@@ -13,7 +13,7 @@ from linkedtv.upkeep.existing import require_existing
 def command(session: Session, output: str) -> None:
     """Validate all data against the SHACL shapes and the violation queries. Exits with 1 if there are defects."""
     require_existing(session.folder)
-    findings = session.api_with_data.post("/check")
+    findings = session.api.post("/check")
     defects, columns = findings["defects"], ("check", "subject", "cause")
     if output == "json":
         print_json(findings)
